@@ -1,4 +1,4 @@
-"""Settings, read from the environment. docs/settings.md describes them."""
+"""Settings, read from the environment. docs/deployment.md describes them."""
 
 import os
 import secrets

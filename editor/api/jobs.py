@@ -1,4 +1,4 @@
-"""The routes for data and jobs, as docs/learning.md describes them."""
+"""The routes for data and jobs, as docs/api/jobs.md describes them."""
 
 import json
 import zlib

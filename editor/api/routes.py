@@ -1,4 +1,4 @@
-"""The routes, as docs/api.md describes them."""
+"""The routes, as docs/api/ describes them."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""What can be asked of a job, as docs/learning.md lists it."""
+"""What can be asked of a job, as docs/api/jobs.md lists it."""
 
 from typing import Annotated, Literal, Self
 

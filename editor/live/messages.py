@@ -1,4 +1,4 @@
-"""The socket's messages, as docs/protocol.md describes them."""
+"""The socket's messages, as docs/architecture/protocol.md describes them."""
 
 import threading
 from collections.abc import Sequence

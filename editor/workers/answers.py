@@ -106,7 +106,7 @@ class Compiled:
         return [self.network.nodes[node_id].name for node_id in node_ids]
 
     def _payload(self, question: jobs.Question, given: Evidence) -> bytes:
-        """docs/protocol.md describes these results."""
+        """docs/architecture/protocol.md describes these results."""
         if isinstance(question, Worded):
             return to_json(question.run(self, given))
         match question:

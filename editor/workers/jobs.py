@@ -153,7 +153,7 @@ class Marginals(NamedTuple):
 def pack_beliefs(
     seq: int, digest: str, marginals: Marginals, priors: Floats | None, more: bool
 ) -> bytes:
-    """The layout is in docs/protocol.md."""
+    """The layout is in docs/architecture/protocol.md."""
     flat, log_evidence, errors, utilities, optimal = marginals
     flags = _EXACT * (errors is None) + _PRIORS * (priors is not None) + _MORE * more
     flags += _UTILITIES * (utilities is not None) + _LOCAL * (not optimal)

@@ -1,4 +1,4 @@
-/** The routes of docs/learning.md, which all need the edit key. */
+/** The routes of docs/api/jobs.md, which all need the edit key. */
 
 import { effect } from "@preact/signals";
 import { fetchApi } from "../store/http";

@@ -1,4 +1,4 @@
-/** How columns are matched to nodes, as docs/learning.md describes it. */
+/** How columns are matched to nodes, as docs/library/learning.md describes it. */
 
 import type { Command, Id } from "../store/protocol";
 

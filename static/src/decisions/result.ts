@@ -1,4 +1,4 @@
-/** The answers of docs/analysis.md, which name nodes and states. */
+/** The answers of docs/library/analyses.md, which name nodes and states. */
 
 export interface PolicyRow {
   /** One for each of the policy's parents. */

@@ -1,4 +1,4 @@
-/** The history routes of docs/api.md. They are about the edited model, whichever revision is shown. */
+/** The history routes of docs/api/. They are about the edited model, whichever revision is shown. */
 
 import { computed, signal } from "@preact/signals";
 import { fetchApi } from "../store/http";

@@ -1,4 +1,4 @@
-/** The commands of docs/api.md. */
+/** The commands of docs/api/commands.md. */
 
 import type {
   Finding,

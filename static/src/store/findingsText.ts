@@ -1,4 +1,4 @@
-/** Findings as they stand in a link. docs/protocol.md has the grammar; old versions stay readable. */
+/** Findings as they stand in a link. The grammar is in docs/architecture/protocol.md. */
 
 import type { Finding } from "./protocol";
 

@@ -1,4 +1,4 @@
-/** The messages of docs/protocol.md. */
+/** The messages of docs/architecture/protocol.md. */
 
 import type { SentenceResult } from "../ask/result";
 import type { Solution, Values } from "../decisions/result";

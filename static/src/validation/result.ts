@@ -1,4 +1,4 @@
-/** A validation, as docs/learning.md describes it. */
+/** A validation, as docs/library/learning.md describes it. */
 
 import { label } from "../store/model";
 import type { NodeRecord } from "../store/protocol";
