@@ -32,8 +32,8 @@ bench: .venv/bench.stamp
 	$(VENV) -m benchmarks $(ARGS)
 
 .venv/venv.stamp:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
-	  echo "Beliefboard needs Python 3.11 or later, which '$(PYTHON)' is not." >&2; \
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' || { \
+	  echo "Beliefboard needs Python 3.11 to 3.14, which '$(PYTHON)' is not." >&2; \
 	  echo "Name another, as in: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }
 	@test -x .venv/bin/pip || $(PYTHON) -m venv .venv
 	@touch $@

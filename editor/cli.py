@@ -25,13 +25,19 @@ usage: beliefboard COMMAND [options]
   restore      replace every model with those in a backup
   owner-link   print the link that lists and edits every model
 
-Add --help after a command for its options."""
+Add --help after a command for its options. --version prints the version."""
 
 
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments in ([], ["-h"], ["--help"], ["help"]):
         print(USAGE)
+        return
+    # Django would give its own version, after a command too.
+    if arguments == ["version"] or "--version" in arguments:
+        from inference import __version__
+
+        print(f"beliefboard {__version__}")
         return
     # Windows gives redirected output an encoding that cannot spell every name.
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from inference.learning.workflows import fit, learn, sample, score
     from inference.remote import fetch, fetch_pgmpy, publish
 
+__version__ = "0.1.0"
+
 __all__ = [
     "DecisionError",
     "Engine",

@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 import inference
+from editor import cli
 from editor.gallery import example
 from tests.inference.formats.samples import AB
 from tests.networks import build, copy_chain, rows, screening
@@ -19,6 +20,13 @@ def saved(tmp_path):
         return str(tmp_path / "model.bif")
 
     return save
+
+
+@pytest.mark.parametrize("arguments", [["--version"], ["query", "--version"]])
+def test_the_version_is_ours_and_not_that_of_django(arguments, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["beliefboard", *arguments])
+    cli.main()
+    assert capsys.readouterr().out == f"beliefboard {inference.__version__}\n"
 
 
 def test_query_prints_json_and_nothing_else(saved):
