@@ -1,5 +1,6 @@
 """Bayesian networks: an immutable document, file formats and a compiled engine."""
 
+import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -66,6 +67,11 @@ __all__ = [
     "value_of_information",
     "why",
 ]
+
+# pgmpy sets this off by importing its own module, so no user can act on it.
+warnings.filterwarnings(
+    "ignore", "`pgmpy.estimators.StructureScore`", FutureWarning, r"pgmpy\.estimators$"
+)
 
 # These need libraries that are slow to load.
 _ON_DEMAND = {

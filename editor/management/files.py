@@ -2,7 +2,6 @@
 
 import logging
 import re
-import warnings
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
@@ -29,7 +28,6 @@ class FileCommand(BaseCommand):
         return str(error)
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        warnings.filterwarnings("ignore", category=FutureWarning)
         logger, handler = logging.getLogger("inference"), logging.StreamHandler()
         handler.setFormatter(_Plain())
         logger.addHandler(handler)

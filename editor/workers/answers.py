@@ -3,22 +3,20 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
 
-import numpy as np
 from pydantic_core import to_json
 
 from editor.workers import jobs
 from editor.workers.analyses import Worded
 from editor.workers.jobs import Answer, Marginals
 from inference import DecisionError, ImpossibleFindings, ModelError, Network, limits
-from inference.engine.elimination import EliminationEngine, second_opinion
-from inference.engine.engine import Engine
+from inference.engine.beliefs import Beliefs
+from inference.engine.explanations import Explanation
+from inference.engine.reasoner import Reasoner
 from inference.network.edits import joints_from
 from inference.network.findings import Evidence, evidence
 from inference.network.table import Floats
 
-ENGINES = {"compiled": Engine, "pgmpy": EliminationEngine}
 # A page can show no more than this, and the cost of sending more falls on the web process.
 MOST_JOINT_CELLS = limits.Limit("BELIEFBOARD_MAX_JOINT_CELLS", 250_000, "cells")
 
@@ -29,17 +27,21 @@ class Compiled:
         self._engine_name = engine_name
 
     @cached_property
-    def engine(self) -> Any:
+    def engine(self) -> Reasoner:
         """Many analyses compile only the part that they need."""
-        return ENGINES[self._engine_name](self.document)
+        if self._engine_name == "pgmpy":
+            from inference.engine.elimination import EliminationEngine
+
+            return EliminationEngine(self.document)
+        return Reasoner(self.document)
 
     @property
     def nbytes(self) -> int:
-        return int(self.engine.nbytes) if "engine" in vars(self) else 8 * self.network.cells
+        return self.engine.nbytes if "engine" in vars(self) else 8 * self.network.cells
 
     @cached_property
     def _priors(self) -> Floats:
-        return np.asarray(self.engine.beliefs().flat)
+        return self.engine.beliefs().flat
 
     def answers(self, job: jobs.Job) -> Iterator[Answer]:
         """One answer, or for sampled bars a run of ever tighter ones."""
@@ -63,10 +65,9 @@ class Compiled:
     def _marginals(self, node_ids: Sequence[str], given: Evidence) -> dict[str, object]:
         beliefs = self.engine.beliefs(*given)
         marginals = [beliefs[name].tolist() for name in self._names(node_ids)]
-        acts = self.document.has_decisions
         return {
             "marginals": marginals,
-            "expected_utility": self.engine.solve(*given).expected_utility if acts else None,
+            "expected_utility": beliefs.solution and beliefs.solution.expected_utility,
             "exact": beliefs.exact,
             "log_evidence": beliefs.log_evidence,
         }
@@ -89,8 +90,8 @@ class Compiled:
     def _click(self, click: jobs.Click, given: Evidence) -> Iterator[Answer]:
         priors = self._priors if click.priors else None
 
-        def packed(beliefs: Any, more: bool) -> Answer:
-            marginals = Marginals.of(self.engine, given, beliefs)
+        def packed(beliefs: Beliefs, more: bool) -> Answer:
+            marginals = Marginals.of(self.document, beliefs)
             payload = jobs.pack_beliefs(click.seq, self.document.digest, marginals, priors, more)
             return {"outcome": "done", "payload": payload, "more": more}
 
@@ -131,17 +132,19 @@ class Compiled:
         return to_json(self._check(given))
 
     def _check(self, given: Evidence) -> dict[str, object]:
+        from inference.engine.elimination import second_opinion
+
         engine = self.engine.acting(*given)
         ours, theirs = engine.beliefs(*given), second_opinion(engine.network, *given)
         if theirs is None:
             return {"difference": None, "node": None}
-        gaps = {self.network[name].id: abs(ours[name] - theirs[name]).max() for name in ours}
+        gaps = {self.network[str(name)].id: abs(ours[name] - theirs[name]).max() for name in ours}
         worst = max(gaps, key=gaps.__getitem__, default=None)
         return {"difference": float(max(gaps.values(), default=0)), "node": worst}
 
-    def _explanation(self, found: Any) -> dict[str, object]:
+    def _explanation(self, found: Explanation) -> dict[str, object]:
         states = {}
         for name, state in found.states.items():
-            node = self.network[name]
+            node = self.network[str(name)]
             states[node.id] = node.state_ids[node.states.index(state)]
         return {"states": states, "log_probability": found.log_probability}

@@ -7,7 +7,6 @@ import pickle
 import signal
 import socket
 import threading
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -32,10 +31,9 @@ def end_with_parent(tidy: Callable[[], None] = lambda: None) -> None:
 def main(server: socket.socket, engine_name: str, kind: Kind) -> None:
     # Ctrl+C reaches every process on the terminal, but it is for the server to end its children.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    warnings.filterwarnings("ignore", category=FutureWarning)
     logging.config.dictConfig(logs.configuration("WARNING"))
     threading.Thread(target=end_with_parent, daemon=True).start()
-    # This loads pgmpy and Numba, which the web process must not when it imports this module.
+    # This loads Numba, which the web process must not when it imports this module.
     from editor.workers.worker import Worker
 
     worker = Worker(engine_name, kind)

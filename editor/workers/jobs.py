@@ -2,15 +2,16 @@
 
 import math
 import struct
-from typing import Annotated, Any, Literal, NamedTuple, NotRequired, TypedDict
+from typing import Annotated, Literal, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 from pydantic import Field, TypeAdapter
 
 from editor.workers.analyses import Worded
 from inference import Network
+from inference.engine.beliefs import Beliefs
 from inference.network.fields import Name, Value
-from inference.network.findings import Evidence, Resolved
+from inference.network.findings import Resolved
 from inference.network.table import Floats
 
 MOST_JOINT_NODES = 30
@@ -139,13 +140,12 @@ class Marginals(NamedTuple):
     optimal: bool = True
 
     @classmethod
-    def of(cls, engine: Any, given: Evidence, beliefs: Any) -> "Marginals":
-        found = cls(beliefs.flat, beliefs.log_evidence, beliefs.errors)
-        if not engine.network.has_decisions:
+    def of(cls, network: Network, beliefs: Beliefs) -> "Marginals":
+        found, solution = cls(beliefs.flat, beliefs.log_evidence, beliefs.errors), beliefs.solution
+        if solution is None:
             return found
-        solution = engine.solve(*given)
         numbers = solution.options | solution.utilities
-        own = [numbers[node.name] for node in engine.network.unrolled if node.name in numbers]
+        own = [numbers[node.name] for node in network.unrolled if node.name in numbers]
         utilities = np.hstack([solution.expected_utility, *own])
         return found._replace(utilities=utilities, optimal=solution.optimal)
 

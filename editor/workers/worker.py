@@ -12,7 +12,7 @@ from editor.workers.answers import Compiled
 from editor.workers.jobs import JOB, Answer, Job, Kind
 from inference import ModelError, Network, limits
 from inference.analysis.decisions import solve
-from inference.engine.engine import Engine, cost
+from inference.engine.reasoner import Reasoner, cost
 from inference.errors import FormulaError
 from inference.network import commands
 from inference.network.edits import apply
@@ -85,6 +85,6 @@ class Worker:
         # The kernels that solve decisions and filter time steps.
         solve(apply(network, commands.SetKind(node="A", kind="decision")).network)
         if self._kind == "heavy":
-            Engine(network, sample=True).beliefs({"C": "yes"})
+            Reasoner(network, sample=True).beliefs({"C": "yes"})
         # Libraries hold a million objects that the collector would otherwise keep walking through.
         gc.freeze()

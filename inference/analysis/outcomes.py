@@ -22,7 +22,7 @@ class Outcome(BaseModel):
 
 def outcomes(subject: Subject) -> tuple[list[Outcome], bool]:
     """From worst to best, and whether that is exact."""
-    from inference.engine.engine import Engine
+    from inference.engine.reasoner import Reasoner
 
     document, extension = subject.document.unrolled, Extension(subject.network)
     utilities = [node for node in document if node.kind == "utility" and node.weight]
@@ -44,7 +44,7 @@ def outcomes(subject: Subject) -> tuple[list[Outcome], bool]:
         total, totals = holding(totals[:, None] + values, [total, own]) if total else (own, values)
     if total is None:
         return [Outcome(utility=0, probability=1)], True
-    beliefs = Engine(extension.network()).beliefs(subject.findings, subject.do)
+    beliefs = Reasoner(extension.network()).beliefs(subject.findings, subject.do)
     found = zip(totals, beliefs[total.name], strict=True)
     listed = [Outcome(utility=value, probability=chance) for value, chance in found if chance]
     return listed, exact and beliefs.exact

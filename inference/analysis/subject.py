@@ -14,10 +14,10 @@ from inference.network.records import Node
 from inference.network.table import Floats
 
 if TYPE_CHECKING:
-    from inference.engine.engine import Engine
+    from inference.engine.reasoner import Reasoner
     from inference.engine.solution import Solution
 
-Model: TypeAlias = "Network | Engine"
+Model: TypeAlias = "Network | Reasoner"
 """An engine that was made from a network spares compiling it again."""
 Findings = Mapping[str, Any]
 
@@ -79,13 +79,13 @@ class Subject:
         given = (self.network[name] for name in (*self.findings, *self.do))
         return self.network.ancestral(node.id for node in (*nodes, *given))
 
-    def engine(self, part: Network | None = None) -> "Engine":
-        from inference.engine.engine import Engine
+    def engine(self, part: Network | None = None) -> "Reasoner":
+        from inference.engine.reasoner import Reasoner
 
         if self._engine and part is None:
             engine = self._engine.acting(self.findings, self.do)
         else:
-            engine = Engine(self.network if part is None else part)
+            engine = Reasoner(self.network if part is None else part)
         if not engine.exact:
             raise too_dense()
         return engine

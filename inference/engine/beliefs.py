@@ -1,9 +1,13 @@
 """The answer to a click."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from inference.engine.solution import Solution
 
 
 class Beliefs(Mapping[Hashable, NDArray[np.float64]]):
@@ -11,10 +15,11 @@ class Beliefs(Mapping[Hashable, NDArray[np.float64]]):
 
     `flat` holds them all end to end in node order. `log_evidence` is the natural log of
     P(findings), or None if a marginal is held. Sampled beliefs have `errors`, the half-width of a
-    95% interval around each entry of `flat`.
+    95% interval around each entry of `flat`. A decision network's have the `solution` whose
+    policies they follow.
     """
 
-    __slots__ = ("_spans", "errors", "flat", "log_evidence")
+    __slots__ = ("_spans", "errors", "flat", "log_evidence", "solution")
 
     def __init__(
         self,
@@ -22,11 +27,16 @@ class Beliefs(Mapping[Hashable, NDArray[np.float64]]):
         flat: NDArray[np.float64],
         log_evidence: float | None,
         errors: NDArray[np.float64] | None = None,
+        solution: "Solution | None" = None,
     ) -> None:
         self._spans = spans
         self.flat = flat
         self.log_evidence = log_evidence
         self.errors = errors
+        self.solution = solution
+
+    def under(self, solution: "Solution") -> "Beliefs":
+        return Beliefs(self._spans, self.flat, self.log_evidence, self.errors, solution)
 
     @property
     def exact(self) -> bool:

@@ -10,7 +10,6 @@ from pgmpy.inference import VariableElimination
 from pgmpy.models import DiscreteBayesianNetwork
 
 from inference.engine.beliefs import Beliefs
-from inference.engine.engine import Engine, Model
 from inference.engine.findings import Evidence, Findings, Names
 from inference.engine.holding import Holding
 from inference.engine.kernel import Floats
@@ -18,6 +17,7 @@ from inference.engine.parts import intervened
 from inference.engine.plan import best_order, check_plan
 from inference.engine.propagation import UNOBSERVED, WEIGHTED
 from inference.engine.reading import read
+from inference.engine.reasoner import Model, Reasoner
 from inference.engine.tables import Tables, running_total
 
 # pgmpy multiplies without rescaling, so it is trusted only well above the smallest float.
@@ -32,11 +32,11 @@ def second_opinion(
     return _by_pgmpy(tables, names, findings or {}, do)
 
 
-class EliminationEngine(Engine):
-    """An `Engine` whose exact `beliefs` come from one pgmpy query for each node.
+class EliminationEngine(Reasoner):
+    """An engine whose exact `beliefs` come from one pgmpy query for each node.
 
     pgmpy cannot tell impossible findings from very unlikely ones, and may answer either with an
-    ordinary-looking number. Whatever it cannot answer is left to `Engine`.
+    ordinary-looking number. Whatever it cannot answer is left to the kernels.
     """
 
     def beliefs(self, findings: Findings | None = None, do: Findings | None = None) -> Beliefs:

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.special import stdtrit
 
 from inference.engine.drawing import Cases, tally
 from inference.engine.kernel import Floats, Ints
@@ -46,6 +45,8 @@ class Estimate:
         This is the longer side of Wilson's interval, so a state never drawn has an error too. It
         has the variance of a ratio of weighted sums, and widens when few cases count.
         """
+        from scipy.special import stdtrit
+
         sums, own = self._sums.T
         shares = sums / np.repeat(np.add.reduceat(sums, self._starts), self._cards)
         others = np.maximum(self._squares - own, 0)

@@ -9,7 +9,6 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import linprog
 
 from inference.engine.best_first import best_first
 from inference.engine.buckets import Buckets, Factor, log_factors
@@ -117,6 +116,8 @@ class Holding:
         A linear program scores the states so that the targets beat every case met so far. If they
         also beat the best of all possible cases, that is the proof; if not, that case joins in.
         """
+        from scipy.optimize import linprog
+
         try:
             best_case = self._case_finder()
         except LimitError:

@@ -24,11 +24,13 @@ class Command(FileCommand):
         parser.add_argument("--json", action="store_true", help="print JSON")
 
     def handle(self, *args: Any, model: str, json: bool, **options: Any) -> None:
+        from inference.engine.reasoner import Reasoner
+
         network = inference.load(model)
         given = evidence_from(network, options)
-        engine = inference.Engine(network)
+        engine = Reasoner(network)
         compute = engine.filtered if options["filtered"] else engine.beliefs
-        found = Marginals.of(engine, given, compute(*given))
+        found = Marginals.of(network, compute(*given))
         beliefs = Beliefs.of(network, found)
         self.stdout.write(beliefs.model_dump_json(ensure_ascii=True) if json else as_text(beliefs))
 

@@ -67,10 +67,10 @@ def joints_from(engine: Any, groups: Sequence[Sequence[str]]) -> list[Floats]:
 
 
 def prior_joints(network: Network, groups: Sequence[Sequence[str]]) -> list[Floats]:
-    from inference.engine.engine import Engine
+    from inference.engine.reasoner import Reasoner
 
     names = [[network.unrolled.nodes[node_id].name for node_id in group] for group in groups]
-    return joints_from(Engine(network), names)
+    return joints_from(Reasoner(network), names)
 
 
 def steps_of(command: commands.Edit | commands.Batch) -> Sequence[commands.Edit]:

@@ -11,8 +11,8 @@ from pytest import approx  # noqa: PT013
 from inference import Engine, LimitError, ModelError, Network
 from inference.engine import plan, reading, tree
 from inference.engine.elimination import EliminationEngine
-from inference.engine.engine import cost
 from inference.engine.lowering import Variable
+from inference.engine.reasoner import cost
 from inference.limits import WORKER_BYTES
 from tests import enumeration
 from tests.inference.engine.models import AB, build, grid, yes

@@ -7,7 +7,7 @@ from pytest import approx  # noqa: PT013
 from inference import Engine, Held, ImpossibleFindings, ModelError, Network, Not
 from inference.engine import holding
 from inference.engine.elimination import EliminationEngine, second_opinion
-from inference.engine.engine import cost
+from inference.engine.reasoner import cost
 from tests import networks
 from tests.inference.engine.models import AB, build, grid, yes
 

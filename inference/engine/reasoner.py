@@ -1,0 +1,214 @@
+"""Every question that the compiled engine answers."""
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from numbers import Integral
+from typing import TYPE_CHECKING, Self, TypeAlias
+
+import numpy as np
+
+from inference.engine.beliefs import Beliefs
+from inference.engine.deciding import Decider
+from inference.engine.exact import Exact
+from inference.engine.explanations import Explanation, most_probable
+from inference.engine.filtering import Timeline
+from inference.engine.findings import Findings
+from inference.engine.kernel import Floats
+from inference.engine.plan import best_order
+from inference.engine.reading import read
+from inference.engine.sampling import Sampling
+from inference.engine.solution import NOTHING_TO_DECIDE, Solution
+from inference.engine.solver import Solver, solver_for
+from inference.errors import LimitError, ModelError
+from inference.evidence import Held
+from inference.limits import TABLE_CELLS
+from inference.network.network import Network
+from inference.network.records import split_step
+
+if TYPE_CHECKING:
+    from pgmpy.models import DiscreteBayesianNetwork
+
+Model: TypeAlias = "Network | DiscreteBayesianNetwork"
+
+MOST_EXPLANATIONS = 1000
+# An array has at most 64 axes.
+MOST_JOINT_NODES = 60
+
+
+def cost(model: Model) -> float:
+    """About how many clique cells the exact plan has. Counting stops a little past 2³²."""
+    return best_order(read(model)[0], patience=0.02, unnoticed=0).cells
+
+
+class Reasoner:
+    """An `Engine` without pgmpy's interface, for processes that cannot spare seconds to load it."""
+
+    def __init__(self, model: Model, *, sample: bool = False) -> None:
+        self._tables, self._names = read(model)
+        self._source = model
+        self.network = model if isinstance(model, Network) else None
+        self.variables = list(self._names.spans)
+        self._decider: Decider | None = None
+        self._acting: Self | None = None
+        if self.network and self.network.has_decisions:
+            self._decider = Decider(self.network.unrolled, self._tables, self._names)
+        self._sample = sample
+        self._solver: Solver | None = None
+        if not sample:
+            with suppress(LimitError):
+                self._solver = solver_for(self._tables)
+        self.exact = self._solver is not None
+        self._exact = Exact(self._tables, self._names, self._solver)
+        self._sampling = None if self.exact else Sampling(self._tables, self._names, self._exact)
+
+    @property
+    def nbytes(self) -> int:
+        """The memory held in arrays."""
+        parts = self._tables, self._exact, self._sampling, self._acting
+        return sum(part.nbytes for part in parts if part)
+
+    @property
+    def cells(self) -> float:
+        """The clique cells of its exact plan, which a propagation's time follows."""
+        return best_order(self._tables).cells
+
+    def solve(self, findings: Findings | None = None, do: Findings | None = None) -> Solution:
+        """The best policies, if the findings are known now. It raises as `beliefs` does."""
+        if self._decider is None:
+            raise ModelError(NOTHING_TO_DECIDE)
+        return Solution(self._decider, findings or {}, do)
+
+    def acting(self, findings: Findings | None = None, do: Findings | None = None) -> Self:
+        """An engine of chance nodes alone, whose decisions follow the best policies."""
+        return self._following(self.solve(findings, do)) if self._decider else self
+
+    def _following(self, solution: Solution) -> Self:
+        network, last = solution.network, self._acting
+        if last is None or last.network is None or last.network.digest != network.digest:
+            last = self._acting = type(self)(network, sample=self._sample)
+        return last
+
+    def as_likelihoods(self, findings: Findings, do: Findings | None = None) -> Findings:
+        """The same findings, with each held marginal as the likelihood that now gives it."""
+        if not self._names.targets(findings):
+            return findings
+        if self._decider:
+            return self.acting(findings, do).as_likelihoods(findings, do)
+        weights, spans = self._exact.settle(findings, do)[1][1], self._names.spans
+        return {
+            name: weights[spans[name]] if isinstance(finding, Held) else finding
+            for name, finding in findings.items()
+        }
+
+    def beliefs(self, findings: Findings | None = None, do: Findings | None = None) -> Beliefs:
+        """Every marginal, given `findings`, after forcing each node in `do` to a state.
+
+        A finding is a state's name, a number on a numeric node, a likelihood (one weight for each
+        state), a `Not` or a `Held`. Raises `ModelError` for one that the model does not have,
+        and `ImpossibleFindings` or, when sampling, `NoSamples`.
+        """
+        names, exact, findings = self._names, self._exact, findings or {}
+        if self._decider:
+            solution = self.solve(findings, do)
+            return self._following(solution).beliefs(findings, do).under(solution)
+        if self._sampling:
+            return self._sampling.beliefs(findings, do)
+        evidence = names.encode(findings)
+        marginals = np.empty(names.visible_states)
+        held = evidence[1] is not names.unweighted and names.targets(findings)
+        if held:
+            evidence = self._exact.settle(findings, do)[1]
+        with exact.lock:
+            solver = self._solver if self._solver and not do else exact.means(findings, do)[1]
+            log_evidence = solver.propagate(evidence, marginals)
+            if log_evidence == -math.inf:
+                raise exact.impossible(findings, do)
+        # Rounding must not make a probability exceed 1, nor make no findings less than certain.
+        log_evidence = log_evidence if findings and log_evidence < 0 else 0.0
+        return Beliefs(names.spans, marginals, None if held else log_evidence)
+
+    def filtered(self, findings: Findings | None = None, do: Findings | None = None) -> Beliefs:
+        """As `beliefs`, but each time step is given only the findings up to it.
+
+        A constant node's findings are known from the start, and its own marginal is given them all.
+        """
+        if self._decider:
+            solution = self.solve(findings, do)
+            return self._following(solution).filtered(findings, do).under(solution)
+        steps = [split_step(node.id)[1] for node in self.network.unrolled] if self.network else []
+        if not any(steps):
+            return self.beliefs(findings, do)
+        most_cells = min(self.cells, TABLE_CELLS.value) if self.exact else 0
+        timeline = Timeline(self._tables, self._names, steps, self.beliefs)
+        return timeline.filtered(findings or {}, do, most_cells)
+
+    def refine(
+        self, findings: Findings | None = None, do: Findings | None = None
+    ) -> Iterator[Beliefs]:
+        """Ever tighter beliefs; just one if they are exact. It can be abandoned at any time."""
+        if self._decider:
+            solution = self.solve(findings, do)
+            for beliefs in self._following(solution).refine(findings, do):
+                yield beliefs.under(solution)
+        elif self._sampling:
+            yield from self._sampling.refine(findings or {}, do)
+        else:
+            yield self.beliefs(findings, do)
+
+    def joint(
+        self,
+        names: Sequence[Hashable],
+        findings: Findings | None = None,
+        do: Findings | None = None,
+    ) -> Floats:
+        """The joint distribution of the named nodes, with one axis a name.
+
+        It is exact, except that a sampling engine estimates a prior that it cannot compute.
+        """
+        nodes = self._joint_nodes(names)
+        if self._decider:
+            return self.acting(findings, do).joint(names, findings, do)
+        try:
+            return self._exact.joint(nodes, findings or {}, do)
+        except LimitError:
+            if findings or not self._sampling:
+                raise
+            return self._sampling.prior(nodes, do)
+
+    def explanations(
+        self,
+        findings: Findings | None = None,
+        do: Findings | None = None,
+        count: int = 1,
+        nodes: Sequence[Hashable] | None = None,
+    ) -> list[Explanation]:
+        """The `count` most probable combinations of states of `nodes`, or of all nodes, best first.
+
+        Other nodes are summed out. Raises `LimitError` if the search is too large.
+        """
+        if not isinstance(count, Integral) or not 1 <= count <= MOST_EXPLANATIONS:
+            raise ModelError(f"Ask for 1 to {MOST_EXPLANATIONS:,} explanations.")
+        if self._decider:
+            return self.acting(findings, do).explanations(findings, do, count, nodes)
+        chosen = self.variables if nodes is None else nodes
+        positions, states = self._names.nodes(chosen), self._names.states
+        tables, evidence, log_evidence = self._exact.settle(findings or {}, do)
+        return [
+            Explanation(
+                {name: states[name][state] for name, state in zip(chosen, found, strict=True)},
+                min(log_probability, 0.0),
+            )
+            for log_probability, found in most_probable(
+                tables, positions, evidence, log_evidence, count
+            )
+        ]
+
+    def _joint_nodes(self, names: Sequence[Hashable]) -> list[int]:
+        nodes = self._names.nodes(names)
+        if len(nodes) > MOST_JOINT_NODES:
+            raise LimitError(f"A joint distribution can have at most {MOST_JOINT_NODES} nodes.")
+        TABLE_CELLS.check(
+            math.prod(self._tables.cards[nodes].tolist()), "The joint distribution has"
+        )
+        return nodes
