@@ -5,7 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from editor.gallery import example
 from inference.network.builder import Builder
 from tests.browser.drivers import Board, StoredBoard, screening
 from tests.editor.test_questions import tangle
@@ -135,6 +134,7 @@ def test_a_typed_value_finds_its_interval_and_follows_new_bounds(page, server):
     page.get_by_label("Value", exact=True).fill("37.5")
     board.press("Enter")
     has_chips(board, "Age group: measured 37.5")
+    expect(page).to_have_url(re.compile(r"#f=2\.value\.[\w-]+\.37_5$"))
     page.reload()
     expect(board.button("0 to 40 100%")).to_have_attribute("aria-pressed", "true")
     server.command(board.model, type="set_states", node="Age", states=intervals(0, 30, 90))
@@ -142,11 +142,19 @@ def test_a_typed_value_finds_its_interval_and_follows_new_bounds(page, server):
     has_chips(board)
 
 
-def test_links_of_the_first_version_open_and_broken_ones_say_so(page):
-    xray = example("chest-clinic")["X-ray"]
-    board = Board(page, f"{CLINIC}#f=1.{xray.id}.{xray.state_ids[0]}")
+def test_links_that_people_hold_still_open_and_broken_ones_say_so(page):
+    """Never rewrite these links: neither their grammar nor a gallery model's ids may change."""
+    board = Board(page, f"{CLINIC}#f=1.4KtG2z2O.USmkpixm")
     board.reads("Lung cancer", "present 48.9%", "absent 51.1%")
-    page.goto(f"{CLINIC}#f=2.held.{xray.id}.{xray.state_ids[0]}.many")
+    page.goto(
+        f"{CLINIC}#f=2.state.rNnyAirf.inmIkP6T..do.EZCW0oI9.inmIkP6T..not.StH2sQYs.TUx-7i4o"
+        "..likelihood.4KtG2z2O.USmkpixm.0_8.MXsywUNp.0_2..held.un3UZPgP.TUx-7i4o.0_25.WtODBLU1.0_75"
+    )
+    # A smoker without tuberculosis has odds of 0.1 * 0.788 to 0.9 * 0.23 after this report.
+    board.reads("Lung cancer", "present 27.6%", "absent 72.4%")
+    board.reads("Bronchitis", "present 25.0%", "absent 75.0%")
+    board.reads("Visited Asia", "yes 100%", "no 0%")
+    page.goto(f"{CLINIC}#f=2.held.4KtG2z2O.USmkpixm.many")
     expect(board.messages).to_contain_text("could not be read")
     board.reads("Lung cancer", "present 5.5%", "absent 94.5%")
 
