@@ -1,0 +1,70 @@
+"""Times every feature through every interface that offers it. Prints Markdown."""
+
+import argparse
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from benchmarks.interfaces.callers import Callers, Work
+from benchmarks.interfaces.features import FEATURES, Case, Feature
+from benchmarks.interfaces.workloads import SIZES, Workload
+from benchmarks.report import duration, line
+from tests.server import Server
+
+INTERFACES = ("library", "command", "http", "socket")
+REPEATS = 3
+# Work as long as this is timed once, and its warming up is too small a part to matter.
+LONG_SECONDS = 4
+
+
+def timed(call: Callable[[Feature, Case], Work | None], feature: Feature, load: Workload) -> str:
+    """The median of a few runs after one to warm up, or nothing if it is not offered."""
+    seconds: list[float] = []
+    while len(seconds) <= REPEATS and sum(seconds) < LONG_SECONDS:
+        work = call(feature, Case(load, feature.subject))
+        if work is None:
+            return ""
+        began = time.perf_counter()
+        work()
+        seconds.append(time.perf_counter() - began)
+    return duration(median(seconds[1:] or seconds))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.interfaces", description=__doc__)
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
+    parser.add_argument("--through", nargs="+", choices=INTERFACES, default=INTERFACES)
+    parser.add_argument("--only", nargs="+", default=[""], help="the features that start so")
+    parser.add_argument("--seed", type=int, default=0, help="chooses the models and findings")
+    arguments = parser.parse_args()
+    with ExitStack() as stack:
+
+        def folder() -> Path:
+            return Path(stack.enter_context(TemporaryDirectory()))
+
+        callers = Callers(stack.enter_context(Server(folder())), stack)
+        loads = [Workload(SIZES[size], folder(), arguments.seed) for size in arguments.sizes]
+        print(f"Each cell is {' / '.join(arguments.sizes)}.\n")
+        print(
+            line("Feature", *arguments.through),
+            "|---" * (1 + len(arguments.through)) + "|",
+            sep="\n",
+        )
+        for name, feature in FEATURES.items():
+            if name.startswith(tuple(arguments.only)):
+                cells = (
+                    " / ".join(
+                        filter(
+                            None, (timed(getattr(callers, way), feature, load) for load in loads)
+                        )
+                    )
+                    for way in arguments.through
+                )
+                print(line(name, *cells), flush=True)
+
+
+if __name__ == "__main__":
+    main()

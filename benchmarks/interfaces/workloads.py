@@ -1,0 +1,116 @@
+"""Models and data of three sizes, from a generator that no other benchmark or tuning uses."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+import inference
+from benchmarks.networks import with_random_tables
+from benchmarks.steps import coupled_chains
+from inference import Network
+from inference.network import commands
+from inference.network.builder import Builder
+from inference.network.edits import apply
+
+Subject = Literal["plain", "decisions", "time", "data"]
+FINDINGS, SCENARIOS, GAPS = 5, 3, 0.1
+
+
+class Size(NamedTuple):
+    nodes: int
+    horizon: int
+    columns: int
+    rows: int
+
+
+SIZES = {
+    "small": Size(nodes=20, horizon=10, columns=20, rows=200),
+    "large": Size(nodes=500, horizon=100, columns=50, rows=20_000),
+    "tenfold": Size(nodes=5_000, horizon=1_000, columns=50, rows=200_000),
+}
+
+
+def branching(count: int, random: np.random.Generator) -> Network:
+    """Each node hangs on a recent node, or now and then on any, and on some of its parents."""
+    parents: list[list[int]] = [[]]
+    for at in range(1, count):
+        first = int(random.integers(0 if random.random() < 0.05 else max(at - 10, 0), at))
+        parents.append([first, *random.permutation(parents[first])[: random.integers(3)].tolist()])
+    builder = Builder()
+    for at, (own, table) in enumerate(with_random_tables(parents, most_states=4)):
+        builder.add_node(f"N{at}", list("abcd")[: table.shape[-1]])
+        builder.set_parents(f"N{at}", [f"N{each}" for each in own])
+        builder.set_table(f"N{at}", table)
+    return builder.build(name="Branching").network
+
+
+class Workload:
+    def __init__(self, size: Size, folder: Path, seed: int) -> None:
+        self.size, self.folder, self.random = size, folder, np.random.default_rng(seed)
+        self._networks: dict[Subject, Network] = {}
+
+    def network(self, subject: Subject) -> Network:
+        if subject not in self._networks:
+            self._networks[subject] = getattr(self, f"_{subject}")()
+        return self._networks[subject]
+
+    def file(self, subject: Subject) -> Path:
+        path = self.folder / f"{subject}.json"
+        if not path.exists():
+            inference.save(self.network(subject), path)
+        return path
+
+    def target(self, subject: Subject) -> str:
+        """Findings fall on the first three quarters of the nodes, so this one is never observed."""
+        nodes = [node for node in self.network(subject) if node.kind == "chance"]
+        return nodes[-1].name
+
+    def findings(self, subject: Subject) -> dict[str, str]:
+        """New ones each time, so that no answer can come from a cache."""
+        return self._findings(self.network(subject))
+
+    def _findings(self, network: Network) -> dict[str, str]:
+        nodes = list(network.unrolled)
+        places = 1 + self.random.permutation(len(nodes) * 3 // 4)[:FINDINGS]
+        return {nodes[at].name: str(self.random.choice(nodes[at].states)) for at in places}
+
+    @cached_property
+    def cases(self) -> Path:
+        cases = inference.sample(self.network("data"), self.size.rows, seed=0).to_pandas()
+        cases.mask(self.random.random(cases.shape) < GAPS).to_csv(
+            self.folder / "cases.csv", index=False
+        )
+        return self.folder / "cases.csv"
+
+    def _plain(self) -> Network:
+        network = branching(self.size.nodes, self.random)
+        last, steps = list(network)[-1], list[commands.Edit]()
+        expects = {"type": "bounds", "sentence": f"{last.name} = a"}
+        for at in range(SCENARIOS):
+            seen = self._findings(network).items()
+            findings = [{"kind": "state", "node": node, "state": state} for node, state in seen]
+            fields = {"name": f"Case {at}", "findings": findings}
+            steps.append(commands.AddScenario.model_validate(fields))
+            steps.append(commands.AddCheck.model_validate(fields | {"expects": expects}))
+        return apply(network, commands.Batch(commands=steps)).network
+
+    def _decisions(self) -> Network:
+        network = branching(self.size.nodes, self.random)
+        nodes, steps = list(network), list[commands.Edit]()
+        for at in (1, 2):
+            seen, staked = nodes[-1 - at], nodes[len(nodes) // (1 + at)]
+            known = [seen.name, "Act1"][:at]
+            steps.append(commands.AddNode(name=f"Act{at}", kind="decision", parents=known))
+            parents = [f"Act{at}", staked.name]
+            steps.append(commands.AddNode(name=f"Gain{at}", kind="utility", parents=parents))
+            values = self.random.normal(0, 50, (2 * len(staked.states), 1)).tolist()
+            steps.append(commands.SetCells(node=f"Gain{at}", values=values))
+        return apply(network, commands.Batch(commands=steps)).network
+
+    def _time(self) -> Network:
+        return coupled_chains(self.size.horizon, self.random)
+
+    def _data(self) -> Network:
+        return branching(self.size.columns, self.random)
