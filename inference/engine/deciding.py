@@ -28,6 +28,7 @@ from inference.network.records import Node
 class Solved:
     """Nodes are positions. A decision is `taken`, or else open and in the strategy."""
 
+    problem: Problem
     strategy: Strategy
     taken: Mapping[int, int]
     allowed: Mapping[int, Flags]
@@ -105,7 +106,7 @@ class Decider:
         strategy = Strategy(problem, diagram, ready, tangled)
         if math.isnan(strategy.expected_utility):
             raise exact.impossible(found, done)
-        return Solved(strategy, taken, allowed, utilities, unreduced)
+        return Solved(problem, strategy, taken, allowed, utilities, unreduced)
 
     def _options(self, node: Node, findings: Findings, do: Findings) -> Flags:
         allowed = np.ones(len(node.domain), np.bool_)

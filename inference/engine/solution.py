@@ -10,6 +10,7 @@ import numpy as np
 from inference.engine.deciding import Decider
 from inference.engine.findings import Findings
 from inference.engine.kernel import Floats
+from inference.engine.sightings import totals_with_each_seen
 from inference.errors import ImpossibleFindings
 from inference.network.kinds import axes_of
 from inference.network.network import Network
@@ -84,12 +85,17 @@ class Solution:
     def with_each_seen(self, observed: Container[str]) -> Iterator[tuple[Node, Node, float, bool]]:
         """Each chance node, the first decision that could see it, the total, and if optimal."""
         solved, decider = self._solved, self._decider
+        later = {each: solved.diagram.below(each) for each in solved.problem.allowed}
+        upstream = set(range(len(decider.nodes))).difference(later, *later.values())
+        totals = totals_with_each_seen(solved.problem, decider.known, upstream) if later else {}
         for place, node in enumerate(decider.nodes):
-            if place in solved.allowed or node.name in observed:
+            able = [each for each, below in later.items() if place not in below]
+            if place in solved.allowed or node.name in observed or not able:
                 continue
-            earlier = solved.diagram.above([place])
-            if able := [d for d in decider.known if d not in solved.taken and d not in earlier]:
-                found = self._strategy
-                if any(place not in decider.known[each] for each in able):
-                    found = decider.solve(self.findings, self.do, seen=place).strategy
-                yield node, decider.nodes[able[0]], found.expected_utility, found.optimal
+            first, found = decider.nodes[able[0]], self._strategy
+            if place in totals:
+                yield node, first, totals[place], True
+                continue
+            if any(place not in decider.known[each] for each in able):
+                found = decider.solve(self.findings, self.do, seen=place).strategy
+            yield node, first, found.expected_utility, found.optimal

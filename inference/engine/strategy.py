@@ -75,6 +75,9 @@ class Strategy:
         totals = np.where(options, found.expected().reshape(-1, len(options)), np.nan)
         return chances / chances.sum(), totals
 
+    def payoffs_given(self, node: int) -> Payoffs:
+        return self._payoffs(self._acted, self._utilities.values(), [node])
+
     @cached_property
     def _acted(self) -> dict[int, Family]:
         acts = {each: self._following(each, policy) for each, policy in self.policies.items()}

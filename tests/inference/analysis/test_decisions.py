@@ -1,3 +1,4 @@
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -112,16 +113,23 @@ def test_limited_memory_is_exact_whenever_it_says_so():
     assert claims == {True, False}
 
 
-def test_the_value_of_information_is_that_of_one_more_arc():
-    for parts, _ in generated(25):
-        found = inference.value_of_information(document(parts))
-        for each in found.candidates:
-            own = parts[each.before]
-            seen = remembering(
-                {**parts, each.before: own._replace(parents=[*own.parents, each.node])}
-            )
+@pytest.mark.parametrize(("view", "memory"), [(remembering, "full"), (dict, "limited")])
+def test_the_value_of_information_is_that_of_more_arcs(view, memory):
+    for parts, random in generated(25, view):
+        root = next(name for name, part in parts.items() if not part.parents)
+        weights = {root: random.random(parts[root].states).tolist()}
+        weights = weights if parts[root].kind == "chance" else {}
+        found = inference.value_of_information(document(parts, memory), weights)
+        graph = nx.DiGraph((p, name) for name, part in view(parts).items() for p in part.parents)
+        for each in found.candidates if found.optimal else ():
+            earlier = nx.ancestors(graph, each.node) if each.node in graph else ()
+            seen = view(parts)
+            for name, part in seen.items():
+                if part.kind == "decision" and name not in earlier:
+                    seen[name] = part._replace(parents=sorted({*part.parents, each.node}))
             if diagrams.count_policies(seen) <= 4096:
-                assert found.expected_utility + each.value == pytest.approx(best_utility(seen))
+                best = best_utility(seen, weights)
+                assert found.expected_utility + each.value == pytest.approx(best)
 
 
 def test_a_finding_that_depends_on_an_open_decision_is_explained():
