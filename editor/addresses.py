@@ -3,6 +3,9 @@
 import socket
 
 import psutil
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.request import split_domain_port
 
 from editor.documents.access import owner_key
 
@@ -21,6 +24,17 @@ def network_hosts() -> list[str]:
         for address in addresses
         if address.family == socket.AF_INET and not address.address.startswith(("127.", "169.254."))
     ]
+
+
+def network_origins(request: HttpRequest) -> list[str]:
+    """What links should start with, for a browser on this machine that came by loopback."""
+    local = request.META.get("REMOTE_ADDR") == "127.0.0.1"
+    named = split_domain_port(request.get_host())[0] in ("127.0.0.1", "localhost", "0.0.0.0")
+    if not (settings.LISTENS_EVERYWHERE and local and named):
+        return []
+    # Docker's and WSL's own bridges are in 172.16/12, and no phone is on those.
+    hosts = sorted(network_hosts(), key=lambda host: host.startswith("172."))
+    return [f"http://{host}:{request.get_port()}" for host in hosts]
 
 
 def host_names(host: str) -> list[str]:

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from editor.addresses import network_origins
 from editor.documents import store
 from editor.documents.models import Document
 from editor.documents.space import require_database, trouble
@@ -33,6 +34,7 @@ async def model(request: HttpRequest, model_id: str, embedded: bool = False) -> 
             "model_id": model_id,
             "embedded": embedded,
             "properties": network.properties,
+            "network_origins": network_origins(request),
             "nodes": len(network),
             "preview": request.build_absolute_uri(f"/api/models/{model_id}/preview.png"),
         }

@@ -33,11 +33,23 @@ def test_a_view_link_goes_with_or_without_the_findings(page, server):
     page.get_by_role("button", name="Copy View link").click()
     assert page.evaluate("navigator.clipboard.readText()") == board.model["view_url"]
 
+    # As a server that listens everywhere marks the page. Nothing is sent to this address.
+    page.add_init_script(
+        """document.addEventListener("readystatechange", () => {
+            document.getElementById("editor").dataset.networkOrigins = "http://192.0.2.7:8000";
+        })"""
+    )
+    page.reload()
+    assert board.link("Edit link").startswith(f"http://192.0.2.7:8000/m/{board.model['id']}#")
+
 
 def test_a_visitor_reads_tables_and_makes_a_copy(page, server):
     board = StoredBoard(page, server, link="view_url")
     board.click(board.row("Test", 0))
+    board.mouse.dblclick(200, 700)
     board.click(board.header("Test"))
+    board.press("Delete", "n", "F2")
+    expect(page.get_by_role("textbox")).to_have_count(0)
     board.press("t")
     expect(board.grid).to_contain_text("80")
     for control in ("Add a node", "Draw an arc", "Undo", "Add a state"):

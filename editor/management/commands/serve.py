@@ -32,6 +32,7 @@ class Command(BaseCommand):
             )
         settings.ENGINE, settings.OWN_WORKERS = engine, not options["no_workers"]
         settings.ALLOWED_HOSTS += addresses.host_names(host)
+        settings.LISTENS_EVERYWHERE = host == "0.0.0.0"
         with listen(host, port) as listener, suppress(KeyboardInterrupt):
             prepare()
             config = uvicorn.Config(

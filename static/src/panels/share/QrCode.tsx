@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { Modal } from "../../shared/Modal";
 import { model } from "../../store/model";
+import { onlyHere } from "./addresses";
 import { useAnswer } from "./useAnswer";
 
 /** The blank border that scanners need, in modules. */
@@ -52,6 +53,11 @@ export function QrCode({ address }: { address: string }) {
         <Modal label="Large QR code" class="qr-dialog" onClose={close}>
           <h2 class="ellipsis">{model.value?.name}</h2>
           {picture()}
+          {onlyHere.value ? (
+            <p class="caution">Phones cannot open this: its address works only on this computer.</p>
+          ) : (
+            <p class="ellipsis">{address.split("#")[0]}</p>
+          )}
           <button type="button" class="button" onClick={close}>
             Close
           </button>

@@ -1,18 +1,20 @@
 import { entered } from "../../store/findings";
 import "../../styles/share.css";
 import { useState } from "preact/hooks";
+import { actions } from "../../actions/actions";
 import { hasEditKey, isExample, model } from "../../store/model";
 import { editKey, shareableKey } from "../../store/session";
 import { connection } from "../../store/socket";
+import { presenting } from "../../together/announcing";
 import { CloseButton, Dialog } from "../Dialog";
 import { embedCode, findingsFragment, viewAddress } from "./addresses";
 import { Cite } from "./Cite";
 import { Copyable } from "./Copyable";
 import { Manage } from "./Manage";
 import { QrCode } from "./QrCode";
+import { Reach } from "./Reach";
 import { useAnswer } from "./useAnswer";
 
-const LOOPBACK = /^(localhost|.+\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 const FOR_ALL = ["Links", "QR code", "Embed"];
 const FOR_EDITORS = [...FOR_ALL, "Cite", "Manage"];
 
@@ -30,6 +32,27 @@ function EditLink() {
         Anyone with it can change the model. Keep it yourself to edit from another browser.
       </p>
     </Copyable>
+  );
+}
+
+function Presenting() {
+  if (isExample.value) {
+    return (
+      <p class="muted">
+        To let others follow your findings and view,{" "}
+        <button type="button" class="link" onClick={actions.copy.run}>
+          make a copy
+        </button>{" "}
+        and present that.
+      </p>
+    );
+  }
+  if (!hasEditKey.value) return null;
+  return (
+    <label>
+      <input type="checkbox" checked={presenting.value} onChange={actions.present.run} />
+      Present, so that others can follow my findings and view
+    </label>
   );
 }
 
@@ -91,19 +114,15 @@ export function Share() {
       {pane === "Embed" && (
         <Copyable label="Embed code" text={embedCode(model.value?.name ?? "", fragment)} multiline>
           <p class="muted">
-            Paste it into a web page. Readers click findings there, and cannot change the model.
+            Paste it into a web page. Readers try findings there, and cannot change the model.
           </p>
         </Copyable>
       )}
       {pane === "Cite" && <Cite fragment={fragment} />}
       {pane === "Manage" && <Manage onReplaced={(news) => setChosen({ pane: "Links", news })} />}
       {pane !== "Links" && pane !== "Manage" && findingsSwitch}
-      {pane !== "Manage" && LOOPBACK.test(location.hostname) && (
-        <p class="caution">
-          These links work only on this machine. To serve others, start Beliefboard with{" "}
-          <code>serve --host 0.0.0.0</code> and open it by this machine's network address.
-        </p>
-      )}
+      {pane === "QR code" && <Presenting />}
+      {pane !== "Manage" && <Reach />}
     </Dialog>
   );
 }

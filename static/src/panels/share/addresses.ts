@@ -1,7 +1,16 @@
+import { computed, signal } from "@preact/signals";
 import { enteredList } from "../../store/findings";
 import { encodeFindings } from "../../store/findingsText";
 import { modelId } from "../../store/model";
 import { timeFields } from "../../time/address";
+
+const LOOPBACK = /^(localhost|.+\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
+
+/** Where other machines reach the server, if this page came by an address that they cannot use. */
+export const networkOrigins =
+  document.getElementById("editor")?.dataset.networkOrigins?.split(" ") ?? [];
+export const linkOrigin = signal(networkOrigins[0] ?? location.origin);
+export const onlyHere = computed(() => LOOPBACK.test(new URL(linkOrigin.value).hostname));
 
 /** Made afresh, so that nothing else in this page's own address is handed on. */
 export function findingsFragment(): string {
@@ -11,11 +20,11 @@ export function findingsFragment(): string {
 }
 
 export function viewAddress(id = modelId.value): string {
-  return `${location.origin}/m/${id}`.replace("/m/example.", "/examples/");
+  return `${linkOrigin.value}/m/${id}`.replace("/m/example.", "/examples/");
 }
 
 export function embedCode(name: string, fragment: string): string {
   const title = name.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
-  const source = `${location.origin}/embed/${modelId.value}${fragment}`;
+  const source = `${linkOrigin.value}/embed/${modelId.value}${fragment}`;
   return `<iframe src="${source}" title="${title}" width="100%" height="480" style="border:0"></iframe>`;
 }

@@ -1,0 +1,40 @@
+import { linkOrigin, networkOrigins, onlyHere } from "./addresses";
+
+/** Who can open the links, unless that is plain from the page's own address. */
+export function Reach() {
+  if (networkOrigins.length === 0) {
+    if (!onlyHere.value) return null;
+    return (
+      <p class="caution">
+        <strong>Only this computer can open these links.</strong> For phones and other computers on
+        your network, start Beliefboard again with <code>serve --host 0.0.0.0</code> and reload this
+        page.
+      </p>
+    );
+  }
+  return (
+    <section>
+      <label>
+        Address
+        <select
+          class="input"
+          value={linkOrigin.value}
+          onChange={({ currentTarget }) => {
+            linkOrigin.value = currentTarget.value;
+          }}
+        >
+          {[...networkOrigins, location.origin].map((origin) => (
+            <option key={origin} value={origin}>
+              {new URL(origin).host}
+            </option>
+          ))}
+        </select>
+      </label>
+      <p class="muted">
+        {onlyHere.value
+          ? "Only this computer can open links to this address."
+          : "Phones and other computers must be on the same network as this one."}
+      </p>
+    </section>
+  );
+}
