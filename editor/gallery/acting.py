@@ -51,7 +51,7 @@ _OIL = _example(
     "Oil wildcatter",
     "Whether to pay for a test, and then whether to drill.",
     "A seismic test costs 10 and says something about the oil. Drilling pays -70 if the hole is "
-    "dry, 50 if it is wet and 200 if it is soaking. Take the test, then click a result.",
+    "dry, 50 if it is wet and 200 if it is soaking. Take the test, then pick a result.",
     "Raiffa, Decision Analysis (1968).",
     [
         *_node("Oil", (480, 0), ["dry", "wet", "soaking"], [], [[0.5, 0.3, 0.2]], CONDITION),
@@ -75,7 +75,7 @@ _UMBRELLA = _example(
     "Umbrella",
     "What a weather forecast is worth to someone who can act on it.",
     "Without a forecast, leaving the umbrella at home is worth 70 and taking it 35. Waiting for "
-    "the forecast is worth 77. Click each forecast to see what to do then.",
+    "the forecast is worth 77. Pick each forecast to see what to do then.",
     "Shachter's example, with the figures of Netica's manual.",
     [
         *_node("Weather", (280, 0), ["dry", "rain"], [], [[0.7, 0.3]], CONDITION),

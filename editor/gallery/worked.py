@@ -51,7 +51,7 @@ _SCREENING = _example(
     "Screening",
     "Why most positive tests for a rare disease are false alarms.",
     "One person in a hundred has the cancer. The test finds 80% of them, and wrongly flags 10% of "
-    "everyone else. Guess the chance of cancer after a positive test, then click “positive”.",
+    "everyone else. Guess the chance of cancer after a positive test, then pick “positive”.",
     COURSE,
     {
         "Cancer": Card(PRESENCE, (0, 0), [0.01], colour=CONDITION),
@@ -62,9 +62,9 @@ _SCREENING = _example(
 _EARTHQUAKE_OR_BURGLARY = _example(
     "earthquake-or-burglary",
     "Earthquake or burglary",
-    "Two causes of one alarm: learning of one explains the other away.",
-    "Either an earthquake or a burglar can set off the alarm. Click “ringing” and a burglary "
-    "becomes likely. Then click “yes” on Earthquake, and watch it explain the alarm away.",
+    "Explaining away: one cause of an alarm makes the other less likely.",
+    "Either an earthquake or a burglar can set off the alarm. Pick “ringing” and a burglary "
+    "becomes likely. Then pick “yes” on Earthquake, and watch it explain the alarm away.",
     COURSE,
     {
         "Earthquake": Card(YES_NO, (0, 0), [0.1], colour=CAUSE),
@@ -83,7 +83,7 @@ _PEDESTRIAN_SENSOR = _example(
     "pedestrian-sensor",
     "Pedestrian sensor",
     "A sensor that is right 99.9% of the time still brakes for nothing.",
-    "A car's sensor misses 0.2% of pedestrians, and brakes on 0.1% of clear roads. Click “brakes”: "
+    "A car's sensor misses 0.2% of pedestrians, and brakes on 0.1% of clear roads. Pick “brakes”: "
     "half of all stops are for nobody. Then make pedestrians ten times rarer in their table.",
     COURSE,
     {
@@ -97,7 +97,7 @@ _TWO_JARS = _example(
     "Two jars",
     "How much one draw says about the jar that it came from.",
     "Jar 1 holds 70% pills and jar 2 holds 50%; the rest are placebos. You pick a jar at random "
-    "and draw once. Click “pill”, then “placebo”: which says more about the jar?",
+    "and draw once. Pick “pill”, then “placebo”: which says more about the jar?",
     COURSE,
     {
         "Jar": Card(("jar 1", "jar 2"), (0, 0), [0.5], colour=CAUSE),
@@ -109,8 +109,8 @@ _CHEST_CLINIC = _example(
     "chest-clinic",
     "Chest clinic",
     "Tuberculosis, lung cancer or bronchitis? The classic diagnosis.",
-    "A patient comes to a chest clinic. Click “abnormal” on X-ray, and lung cancer leaps from 5.5% "
-    "to 48.9%. Then click “yes” on Visited Asia: tuberculosis becomes a better explanation, and "
+    "A patient comes to a chest clinic. Pick “abnormal” on X-ray, and lung cancer leaps from 5.5% "
+    "to 48.9%. Then pick “yes” on Visited Asia: tuberculosis becomes a better explanation, and "
     "cancer falls again.",
     "S. Lauritzen and D. Spiegelhalter, Journal of the Royal Statistical Society B 50(2), 1988.",
     {
@@ -135,7 +135,7 @@ _FEVER = _example(
     "fever",
     "Fever",
     "A noisy-OR: three numbers stand for a table of eight rows.",
-    "On their own, a cold gives a fever 40% of the time, flu 80% and malaria 90%. Click “no” on "
+    "On their own, a cold gives a fever 40% of the time, flu 80% and malaria 90%. Pick “no” on "
     "Cold and “yes” on the other two: together they give 98%. Open the table of Fever to see how. "
     "The chances of the three diseases themselves are made up.",
     "S. Russell and P. Norvig, Artificial Intelligence: A Modern Approach.",
@@ -157,9 +157,10 @@ _FEVER = _example(
 _KIDNEY_STONES = _example(
     "kidney-stones",
     "Kidney stones",
-    "Seeing against doing: the better treatment has the worse record.",
-    "Click each treatment: keyhole surgery succeeds more often. Then intervene on Treatment, and "
-    "open surgery wins. It was given the large stones, which is Simpson's paradox.",
+    "Simpson's paradox: the better treatment has the worse record.",
+    "Pick each treatment: keyhole surgery succeeds more often. Pick a stone size too, and open "
+    "surgery wins for both. This is Simpson's paradox: open surgery was given the large stones. "
+    "Analyse → Seeing and doing shows what each treatment itself does.",
     "Figures from Charig and others (1986).",
     {
         "Stone size": Card(("small", "large"), (170, 0), [357 / 700], colour=CAUSE),

@@ -71,7 +71,7 @@ def test_right_clicking_a_state_explains_it_as_findings_are_entered(page):
     assert lit == [True, False]
 
     board.click(board.row("Lung cancer", 0))
-    expect(panel).to_contain_text("'Lung cancer' is itself observed")
+    expect(panel).to_contain_text("Lung cancer has a finding, so nothing else moves it")
     board.click(board.row("Lung cancer", 0))
     board.click(board.row("Tuberculosis", 0))
     board.click(board.row("TB or cancer", 1))

@@ -12,19 +12,20 @@ export interface Target {
 }
 
 const chosen = signal<{ node: Id; state?: Id } | null>(null);
-const followed = signal<Id>("");
+const followed = signal<{ node: Id; state?: Id } | null>(null);
 
 // It outlasts the selection, which a click on the empty canvas ends.
 effect(() => {
-  if (selectedNode.value?.states.length) followed.value = selectedNode.value.id;
+  const node = selectedNode.value;
+  if (node?.states.length && node.id !== followed.peek()?.node) followed.value = { node: node.id };
 });
 
 export const isPinned = computed(() => nodeAt(chosen.value?.node ?? "") !== undefined);
 
 export const target = computed((): Target | undefined => {
-  const node = nodeAt(chosen.value?.node ?? "") ?? nodeAt(followed.value);
-  const wanted = isPinned.value && node?.states.find(({ id }) => id === chosen.value?.state);
-  const state = wanted || node?.states[0];
+  const wanted = isPinned.value ? chosen.value : followed.value;
+  const node = nodeAt(wanted?.node ?? "");
+  const state = node?.states.find(({ id }) => id === wanted?.state) ?? node?.states[0];
   return node && state && { node, state };
 });
 
@@ -33,10 +34,14 @@ export function chooseTarget(node: Id, state?: Id): void {
   chosen.value = { node, state };
 }
 
-export function followSelection(): void {
-  followed.value = selectedNode.value?.id ?? plainId(target.value?.node.id ?? "");
+/** Until another node is selected. */
+export function followTarget(node: Id, state?: Id): void {
+  followed.value = { node, state };
   chosen.value = null;
 }
+
+export const followSelection = (): void =>
+  followTarget(selectedNode.value?.id ?? plainId(target.value?.node.id ?? ""));
 
 export const targetText = ({ node, state }: Target): string => `${label(node)}: ${label(state)}`;
 

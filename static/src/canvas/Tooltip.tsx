@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { openMenu } from "../actions/menus";
 import { optionsOf } from "../decisions/readings";
 import { describeFinding } from "../findings/wording";
@@ -20,7 +21,7 @@ import {
   pointer,
   writing,
 } from "./feedback";
-import { type Card, PADDING, titleRoom } from "./geometry";
+import { type Card, PADDING, type Point, titleRoom } from "./geometry";
 import type { Hit } from "./hits";
 import { FONTS, textWidth } from "./text";
 import { size, view } from "./viewport";
@@ -80,6 +81,11 @@ function explain(hit: Hit): (string | false | undefined)[] {
   return [describeFinding(node.id) || (illegible && label(node)), ...warnings, node.description];
 }
 
+/** Where the pointer rested at the last click or key. What was under it then may since have gone. */
+const spent = signal<Point | null>(null);
+for (const type of ["click", "keydown"])
+  addEventListener(type, () => (spent.value = pointer.value));
+
 function tip(): string {
   if (adviser.value) {
     const target = nodes.value.get(pointedNode.value ?? "");
@@ -88,6 +94,7 @@ function tip(): string {
     return (target && adviser.value(target)?.reason) ?? "";
   }
   if (!hover.value || naming.value || writing.value || openMenu.value) return "";
+  if (spent.value === pointer.value && !urgent(hover.value)) return "";
   const text = explain(hover.value).filter(Boolean).join("\n\n");
   return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
 }

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { TextField } from "../panels/TextField";
 import { NumberOption } from "../shared/NumberOption";
+import { gesture } from "../shared/touch";
 import { parseReal } from "../table/numbers";
 import { Histogram } from "./Histogram";
 import type { Binning, Column } from "./matching";
@@ -107,8 +108,8 @@ export function Bins({ column, columns }: { column: Column; columns: Column[] })
             <TextField label="Boundaries" value={cuts.join(", ")} onCommit={typeCuts} stays />
           </label>
           <p class="muted">
-            Drag a boundary, or move it with the arrow keys. Double-click to add one; Delete removes
-            it. A value on a boundary goes in the bin above.
+            Drag a boundary, or move it with the arrow keys. {gesture("Double-click")} to add one;
+            Delete removes it. A value on a boundary goes in the bin above.
           </p>
         </>
       )}

@@ -1,5 +1,6 @@
 import { Link2 } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
+import { gesture } from "../shared/touch";
 import { day, listed as inWords } from "../shared/wording";
 import { notifyError } from "../store/notices";
 import { type Revision, revisionName } from "./api";
@@ -107,7 +108,8 @@ export function Revisions() {
       </div>
       <p role="status" class={failure ? "refusal" : "muted"}>
         {failure || (!revisions && "Loading…")}
-        {revisions?.length === 0 && "None yet. Click a revision in the full list to name it."}
+        {revisions?.length === 0 &&
+          gesture("None yet. Click a revision in the full list to name it.")}
       </p>
       {startingAt.value !== null && (
         <button type="button" class="link" onClick={() => listFrom(null)}>

@@ -3,6 +3,7 @@ import { FolderOpen, Plus } from "lucide-preact";
 import type { JSX } from "preact";
 import { isData } from "../data/arriving";
 import { pickFile, useFileDrop } from "../shared/files";
+import { byTouch } from "../shared/touch";
 import { uploadModel } from "../store/http";
 import { startFromData } from "./fromData";
 
@@ -41,7 +42,7 @@ export function Start(): JSX.Element {
         </button>
         <span class="muted" role="status">
           {opening.value === null
-            ? "or drop one anywhere: Netica, GeNIe, Hugin, BIF, or data in CSV or Excel"
+            ? `${byTouch ? "It opens" : "or drop one anywhere:"} Netica, GeNIe, Hugin, BIF, or data in CSV or Excel`
             : `Opening ${opening.value}…`}
         </span>
       </div>

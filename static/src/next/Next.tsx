@@ -1,3 +1,4 @@
+import { gesture } from "../shared/touch";
 import "../styles/questions.css";
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
@@ -54,7 +55,8 @@ function Candidates({ ranking, subject }: { ranking: Ranking; subject: Target })
       <p>{sentence(ranking, subject)}</p>
       {entropy > 0 && candidates.length > 0 && (
         <p class="muted">
-          Click what you find. To be sure of {label(subject.node)} takes {inBits(entropy)}.
+          {gesture("Click what you find.")} To be sure of {label(subject.node)} takes{" "}
+          {inBits(entropy)}.
         </p>
       )}
       {(candidates.length > FIRST_SHOWN || sought) && (

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { Memory } from "../decisions/Memory";
+import { gesture } from "../shared/touch";
 import { send } from "../store/commands";
 import { label, model, nodes } from "../store/model";
 import {
@@ -23,7 +24,9 @@ function ModelPanel() {
       <Memory />
       <ModelTime />
       {nodes.value.size > 0 && (
-        <section class="muted">Click a node's name to see its details and its table.</section>
+        <section class="muted">
+          {gesture("Click a node's name to see its details and its table.")}
+        </section>
       )}
     </>
   );

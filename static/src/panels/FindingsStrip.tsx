@@ -2,7 +2,7 @@ import { computed } from "@preact/signals";
 import { X } from "lucide-preact";
 import { actions } from "../actions/actions";
 import { shortcutOf } from "../actions/shortcuts";
-import { arcStart, linker, tool } from "../canvas/feedback";
+import { arcStart, linker, naming, tool } from "../canvas/feedback";
 import { READABLE_ZOOM } from "../canvas/scene";
 import { goTo, reveal, view } from "../canvas/viewport";
 import { Total } from "../decisions/Total";
@@ -12,6 +12,7 @@ import {
   describeFinding,
   describeSampling,
 } from "../findings/wording";
+import { byTouch, gesture } from "../shared/touch";
 import { counted } from "../shared/wording";
 import { allAnswered, askForBeliefs, beliefs, problem, stale } from "../store/beliefs";
 import { embedded } from "../store/embedding";
@@ -81,12 +82,16 @@ function Chips({ clash }: { clash: Id[] }) {
 }
 
 const invitation = computed(() =>
-  view.value.zoom < READABLE_ZOOM && !listing.value
-    ? "Zoom in, or double-click a node, to see its states"
-    : "Click a state to enter a finding",
+  gesture(
+    view.value.zoom < READABLE_ZOOM && !listing.value
+      ? "Zoom in, or double-click a node, to see its states"
+      : "Click a state to enter a finding",
+  ),
 );
 
 function summary(): string {
+  if (naming.value && !byTouch && nodes.value.get(naming.value.node)?.kind !== "utility")
+    return `Tab goes on to ${naming.value.index < 0 ? "its states" : "the next state"} · Enter finishes`;
   if (connection.value === "gone") return "Nothing more can be computed at this address";
   if (stale.value) return connection.value === "offline" ? "Waiting for the server…" : "Computing…";
   const sampling = describeSampling();
@@ -136,14 +141,16 @@ function Failure({ message, ids }: { message: string; ids: Id[] }) {
 
 function childHint(parent: Id): string {
   if (nodes.value.get(parent)?.kind === "utility") return "A utility has no children";
+  const hint = "Now the child, or empty space for a new one";
+  if (byTouch) return hint;
   const [decision, utility] = [actions.addDecision, actions.addUtility].map(shortcutOf);
-  return `Now the child, or empty space for a new one · ${decision} makes it a decision, ${utility} a utility`;
+  return `${hint} · ${decision} makes it a decision, ${utility} a utility`;
 }
 
 function arcHint(parent: Id | null): string {
   if (linker.value)
     return `${linker.value.purpose}: ${parent ? "now the child" : "drag from its parent"}`;
-  return parent ? childHint(parent) : "Click the parent";
+  return parent ? childHint(parent) : gesture("Click the parent");
 }
 
 export function FindingsStrip() {
@@ -151,7 +158,8 @@ export function FindingsStrip() {
   if (arcStart.value || tool.value === "arc") {
     return (
       <div class="floating strip muted" role="status">
-        {arcHint(arcStart.value)} · Esc cancels
+        {arcHint(arcStart.value)}
+        {!byTouch && " · Esc cancels"}
       </div>
     );
   }

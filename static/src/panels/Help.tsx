@@ -1,34 +1,44 @@
 import { type Action, allActions, isOffered } from "../actions/actions";
 import { shortcutOf } from "../actions/shortcuts";
+import { byTouch, gesture } from "../shared/touch";
 import { canEdit } from "../store/model";
 import { CloseButton, Dialog } from "./Dialog";
 
-type Line = [what: string, how: string];
+/** A gesture that needs keys or a mouse has another for a finger, or null for none. */
+type Line = [what: string, how: string, touching?: string | null];
 
 const LOOKING: Line[] = [
   ["Observe, or retract", "Click a state"],
   ["Take a decision", "Click an option"],
-  ["Rule a state out", "Shift- or Alt-click it"],
+  ["Rule a state out", "Shift- or Alt-click it", "Use the card's ⋯"],
   ["Go to a time step", "Click a card's timeline"],
   ["Select", "Click a name, arc or note"],
-  ["Select several", "Shift-click names, or use its tool"],
-  ["Open a menu", "Right-click, or a card's ⋯"],
-  ["Pan", "Scroll, or drag with Space"],
-  ["Zoom", "Pinch, or scroll with Ctrl"],
+  ["Select several", "Shift-click names, or use its tool", "Use its tool"],
+  ["Open a menu", "Right-click, or a card's ⋯", "Tap a card's name, then ⋯"],
+  ["Pan", "Scroll, or drag with Space", "Drag the canvas"],
+  ["Zoom", "Pinch, or scroll with Ctrl", "Pinch"],
   ["Collapse or expand a group", "Click its chevron"],
 ];
 
 const DRAWING: Line[] = [
-  ["Add a node", "Double-click the canvas"],
+  ["Add a node", "Double-click the canvas", "Use its tool"],
   ["Draw an arc", "Drag + to another card"],
   ["Add a child", "Drag + to empty space"],
-  ["Add a decision or utility as a child", "Press its key while dragging +"],
+  ["Add a decision or utility as a child", "Press its key while dragging +", null],
   ["Depend on its own past", "Drag + away and back"],
   ["Rename, or edit a note", "Double-click it"],
-  ["Select an area", "Drag on the canvas"],
+  ["Select an area", "Drag on the canvas", null],
   ["Move", "Drag a card, note or group name"],
   ["Resize a note", "Drag its right edge"],
 ];
+
+function gestureLines(): Line[] {
+  const lines = canEdit.value ? [...DRAWING, ...LOOKING] : LOOKING;
+  if (!byTouch) return lines;
+  return lines.flatMap(([what, how, touching = gesture(how)]) =>
+    touching ? [[what, touching] as Line] : [],
+  );
+}
 
 /** Actions that share a label, as the digits do, share a line. */
 function keyLines(): Line[] {
@@ -68,7 +78,7 @@ export function Help() {
         <h2>Gestures and keys</h2>
         <CloseButton />
       </div>
-      <Lines title="Pointer and touch" lines={canEdit.value ? [...DRAWING, ...LOOKING] : LOOKING} />
+      <Lines title={byTouch ? "Touch" : "Pointer"} lines={gestureLines()} />
       <Lines title="Keys" lines={keyLines()} />
     </Dialog>
   );

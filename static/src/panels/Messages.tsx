@@ -1,7 +1,8 @@
-import { X } from "lucide-preact";
+import { CirclePlus, X } from "lucide-preact";
 import { focus } from "../canvas/neighbourhood";
 import { leaveNeighbourhood } from "../canvas/viewport";
 import { arranging } from "../layout/placement";
+import { byTouch, gesture } from "../shared/touch";
 import { shownNotes } from "../store/annotations";
 import { shownNodes } from "../store/edits";
 import { canEdit, label, loaded } from "../store/model";
@@ -42,7 +43,9 @@ function NeighbourhoodBar() {
       <span class="ellipsis" aria-live="polite">
         <strong>{node && label(node)}</strong> and its neighbours
       </span>
-      <span class="muted ellipsis">Click a name, or use the arrows, to walk</span>
+      <span class="muted ellipsis">
+        {byTouch ? "Tap a name to walk" : "Click a name, or use the arrows, to walk"}
+      </span>
       <button type="button" class="link" onClick={leaveNeighbourhood}>
         Show all
       </button>
@@ -63,16 +66,31 @@ export function CanvasMessage() {
       <h2>Draw your network</h2>
       <ol>
         <li>
-          <strong>Double-click</strong> anywhere to add a node
+          {byTouch ? (
+            <>
+              <strong>
+                Tap <CirclePlus size={15} role="img" aria-label="Add a node" />
+              </strong>{" "}
+              to add a node
+            </>
+          ) : (
+            <>
+              <strong>Double-click</strong> anywhere to add a node
+            </>
+          )}
         </li>
         <li>
           <strong>Drag its + handle</strong> to draw an arc or make a child
         </li>
         <li>
-          Type its numbers, then <strong>click a state</strong> to observe it
+          Type its numbers, then <strong>{gesture("click a state")}</strong> to observe it
         </li>
       </ol>
-      <p>Or drop a network file or a spreadsheet here. Press ? for every gesture and key.</p>
+      <p>
+        {byTouch
+          ? "Or open a network file or a spreadsheet from the File menu."
+          : "Or drop a network file or a spreadsheet here. Press ? for every gesture and key."}
+      </p>
     </div>
   );
 }

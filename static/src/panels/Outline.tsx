@@ -10,8 +10,9 @@ import { pressState } from "../findings/states";
 import { isNumeric } from "../shared/moments";
 import { counted } from "../shared/wording";
 import { stale } from "../store/beliefs";
-import { label, orderedNodes, status } from "../store/model";
+import { label, model, orderedNodes, status } from "../store/model";
 import type { Id, NodeRecord } from "../store/protocol";
+import { listing } from "../store/screen";
 import { selectedNode, selectedNodes, showTable, toggleSelected } from "../store/selection";
 import { keepNumbers } from "./outlineNumbers";
 
@@ -71,6 +72,17 @@ function cachedEntry(node: NodeRecord): VNode {
   return known;
 }
 
+/** A phone opens on the list, which would otherwise not say what the model is for. */
+function Introduction() {
+  const text = listing.value && model.value?.description;
+  return text ? (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+    <p class="prose" tabIndex={0}>
+      {text}
+    </p>
+  ) : null;
+}
+
 export function Outline() {
   const list = useRef<HTMLUListElement>(null);
   const nodes = orderedNodes.value;
@@ -101,6 +113,7 @@ export function Outline() {
       <h2>
         Outline <span class="muted">{counted(nodes.length, "node")}</span>
       </h2>
+      <Introduction />
       <ul ref={list} aria-busy={stale}>
         {nodes.map(cachedEntry)}
       </ul>

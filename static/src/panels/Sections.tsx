@@ -10,12 +10,20 @@ interface Props {
 }
 
 /** A section that opens low in the panel would have its answer out of sight. */
-function raiseOpenSection(): void {
+function raiseOpenSection(): (() => void) | undefined {
   const list = document.querySelector(".analyses");
-  const heading = list?.querySelector("h2 > [aria-expanded=true]");
-  if (!list || !heading) return;
-  const down = heading.getBoundingClientRect().top - list.getBoundingClientRect().top;
-  if (down < 0 || down > list.clientHeight / 2) list.scrollTop += down;
+  const section = list?.querySelector(":scope > section:has(> h2 > [aria-expanded=true])");
+  if (!list || !section) return undefined;
+  const down = () => section.getBoundingClientRect().top - list.getBoundingClientRect().top;
+  if (down() < 0 || down() > list.clientHeight / 2) list.scrollTop += down();
+  // Its answer comes later, and may be the first thing not to fit.
+  const growth = new ResizeObserver(() => {
+    if (down() + section.clientHeight <= list.clientHeight) return;
+    list.scrollTop += Math.max(0, down());
+    growth.disconnect();
+  });
+  growth.observe(section);
+  return () => growth.disconnect();
 }
 
 export function Sections({ sections, opened }: Props) {

@@ -1,3 +1,4 @@
+import { gesture } from "../shared/touch";
 import { entered } from "../store/findings";
 import "../styles/scenarios.css";
 import { Ellipsis } from "lucide-preact";
@@ -142,7 +143,7 @@ export function Scenarios() {
       {all.length === 0 ? (
         <p class="muted">
           {canEdit.value
-            ? "A scenario is a set of findings kept in the model under a name. Enter some findings and save them. Anyone can then apply them with a click, and compare scenarios side by side."
+            ? "A scenario is a set of findings kept in the model under a name. Enter some findings and save them. Anyone can then apply them, and compare scenarios side by side."
             : "This model has no scenarios: sets of findings that its editors have saved by name."}
         </p>
       ) : (
@@ -153,7 +154,7 @@ export function Scenarios() {
             ))}
           </ul>
           <div class="row">
-            <span class="muted">Click to apply, tick to compare.</span>
+            <span class="muted">{gesture("Click to apply, tick to compare.")}</span>
             {all.length > 3 && (
               <button
                 type="button"

@@ -6,6 +6,7 @@ import { placedCards } from "../canvas/scene";
 import { revealBox } from "../canvas/viewport";
 import { Notices, Progress } from "../data/JobView";
 import { arranging } from "../layout/placement";
+import { gesture } from "../shared/touch";
 import { counted } from "../shared/wording";
 import { accept, fitting, layOutForProposal, sending, unsent, untidy } from "./accepting";
 import { changeText, evidence, LOOKS, proposalArcs, supportText } from "./drawn";
@@ -161,7 +162,7 @@ export function Review({
     <>
       <p ref={summary} class="proposal-summary" tabIndex={-1}>
         {open
-          ? "Click a proposed arc to leave it out, or to choose it again."
+          ? gesture("Click a proposed arc to leave it out, or to choose it again.")
           : "The model has the arcs that the search found."}
         <small class="term">
           {METHODS[search.method].term}, seed {search.seed}.{" "}

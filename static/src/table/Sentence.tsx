@@ -1,6 +1,7 @@
 /** Under the grid: the selected cell in plain words, and whatever is wrong with it. */
 
 import type { JSX } from "preact";
+import { gesture } from "../shared/touch";
 import { casesText, rowSum } from "./cells";
 import type { Editor } from "./editor";
 import { cellText, roundedText, sumText } from "./numbers";
@@ -16,7 +17,7 @@ function reading(editor: Editor): string {
   const { label, states } = sheet.own;
   if (sheet.picks) {
     const picked = states.find((_, state) => editor.value({ row: active.row, state }) === 1);
-    const hint = sheet.write ? " Click a state, press Space or type its name." : "";
+    const hint = sheet.write ? gesture(" Click a state, press Space or type its name.") : "";
     const outcome = picked ? `is ${picked.label}.` : `has no state picked.${hint}`;
     return `${given ? `When ${given}, ` : ""}${label} ${outcome}`;
   }

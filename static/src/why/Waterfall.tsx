@@ -1,4 +1,5 @@
 import { percent } from "../analyses/figures";
+import { gesture } from "../shared/touch";
 import { counted, decimals, margin } from "../shared/wording";
 import { type Explained, type Step, stepsOf } from "./explained";
 
@@ -26,7 +27,7 @@ function shortened(steps: Step[]): Step[] {
 
 function sentence(steps: Step[]): string {
   const [most] = steps.toSorted((a, b) => Math.abs(b.change) - Math.abs(a.change));
-  if (!most) return "Nothing yet. Click a state on any other card to enter a finding.";
+  if (!most) return gesture("Nothing yet. Click a state on any other card to enter a finding.");
   if (isNothing(most.change)) return "Nothing that you have entered moves it.";
   const verb = `${most.change < 0 ? "lowers" : "raises"} it${steps.length > 1 ? " most," : ""}`;
   return `“${most.text}” ${verb} by ${points(most.change)} points.`;

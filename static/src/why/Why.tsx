@@ -1,3 +1,4 @@
+import { Suggestions } from "./Suggestions";
 import "../styles/questions.css";
 import { ChevronRight } from "lucide-preact";
 import { Answered } from "../analyses/Answered";
@@ -8,8 +9,8 @@ import { arcKeyNamed, names, stateLabel } from "../analyses/named";
 import { TargetPicker } from "../analyses/TargetPicker";
 import { about, target, targetText } from "../analyses/target";
 import { useMarks } from "../canvas/marks";
-import { findingList } from "../store/findings";
-import { nodes } from "../store/model";
+import { findingList, findingOn, isSettling } from "../store/findings";
+import { label, nodes } from "../store/model";
 import { useAnswer } from "../store/questions";
 import { showAnalysis } from "../store/side";
 import { Arithmetic } from "./Arithmetic";
@@ -69,7 +70,9 @@ function Reasons(why: Explained) {
 }
 
 export function Why() {
-  const subject = target.value;
+  const chosen = target.value;
+  const settled = chosen && isSettling(findingOn(chosen.node.id));
+  const subject = settled ? undefined : chosen;
   const question = subject ? ({ type: "why", ...about(subject) } as const) : null;
   const answer = useAnswer(question, findingList(), names.value);
   const arcs = answer.pending ? undefined : answer.result?.arcs;
@@ -83,6 +86,14 @@ export function Why() {
   return (
     <section class="analysis tab-body why" aria-label="Why this number?">
       <TargetPicker />
+      {!subject && (
+        <section aria-label="Numbers to explain">
+          {settled && (
+            <p class="muted">{label(chosen.node)} has a finding, so nothing else moves it.</p>
+          )}
+          <Suggestions />
+        </section>
+      )}
       {subject && (
         <Answered answer={answer}>
           {(result) => (
