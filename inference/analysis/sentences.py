@@ -61,7 +61,9 @@ def answer(
 ) -> Answer:
     """As `ask`, with the joint table of `nodes`, or else of those that the sentence names."""
     subject = Subject(model, findings, do)
-    read = Sentence(sentence, list(subject.network))
+    # Utilities are there so that naming one is refused for the right reason.
+    utilities = [node for node in subject.document.unrolled if node.kind == "utility"]
+    read = Sentence(sentence, [*subject.network, *utilities])
     shown = read.nodes if nodes is None else [subject.variable(each) for each in nodes]
     circuit = _Circuit(subject.bearing_on([*read.nodes, *shown]))
     condition = circuit.node_for(read.condition)

@@ -85,6 +85,12 @@ def test_a_bad_sentence_is_refused_at_its_place(sentence, cause):
         inference.ask(copy_chain(), sentence)
 
 
+def test_a_sentence_about_a_utility_is_told_that_it_has_no_states():
+    network = edit(screening(), type="add_node", name="Cost", kind="utility")
+    with pytest.raises(FormulaError, match="'Cost' is a utility"):
+        inference.ask(network, "Cost > 3")
+
+
 def test_screening_in_natural_frequencies_and_by_bayes_rule():
     found = inference.why(screening(), "Disease", "yes", {"Test": "positive"})
     assert dict(found.frequencies) == {"cases": 1000, "with_findings": 107, "with_state": 8}
