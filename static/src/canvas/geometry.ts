@@ -234,3 +234,13 @@ export function distanceToSegment(point: Point, { from, to }: Segment): number {
   const part = Math.max(0, Math.min(1, along));
   return distance(point, { x: from.x + part * dx, y: from.y + part * dy });
 }
+
+export function crosses({ from, to }: Segment, box: Box): boolean {
+  if (!overlaps(spanning(from, to), box)) return false;
+  const sides = [box.x, box.x + box.width].flatMap((x) =>
+    [box.y, box.y + box.height].map(
+      (y) => (to.x - from.x) * (y - from.y) > (to.y - from.y) * (x - from.x),
+    ),
+  );
+  return sides.includes(true) && sides.includes(false);
+}

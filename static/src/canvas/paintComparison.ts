@@ -45,7 +45,7 @@ const marks = computed(() => {
       const [start, end] = [ofNode.get(parent ?? ""), ofNode.get(id)];
       const drawn = routes.get(arcKey({ parent: parent ?? "", child: id, delay }));
       if (start && end && (start !== end || (delay && "node" in end))) {
-        const route = delay ? (drawn ?? delayedRoute(start, end)) : arcBetween(start, end);
+        const route = drawn ?? (delay ? delayedRoute(start, end) : arcBetween(start, end));
         arcs.push([{ ...route, delay }, markOf(difference)]);
       }
     }

@@ -1,11 +1,11 @@
-/** The course of an arc: straight, or for one with a delay a bow or a loop. */
+/** The course of an arc: straight, or a bow round a card; for one with a delay, a bow or a loop. */
 
 import {
   arcBetween,
   type Box,
   bounds,
   centre,
-  contains,
+  crosses,
   distance,
   distanceToSegment,
   grow,
@@ -25,6 +25,7 @@ const BOW = { first: 56, next: 76 };
 const LOOP = { first: 40, next: 52, opening: 30 };
 /** In ranks. The halves keep a detour off the courses of the pair's other arcs. */
 const DETOURS = [0, 1.5, 2.5, 3.5, 4.5];
+const SWINGS = [40, 80, 120, 160, 220, 300].flatMap((swing) => [swing, -swing]);
 /** Half the width of a delay's label. */
 const LABEL = 20;
 
@@ -65,15 +66,35 @@ function loop({ x, y, width, height }: Box, rank: number): Route {
   });
 }
 
-/** It bows to its own left, so that it parts from an arc that goes the other way. */
-function bow(parent: Box, child: Box, rank: number): Route {
+/** It bows to its own left, or by a negative `swing` to its right. */
+function swung(parent: Box, child: Box, swing: number): Route {
   const { from, to } = arcBetween(parent, child);
   const [start, end] = [centre(parent), centre(child)];
-  const reach = (BOW.first + BOW.next * rank) / (distance(start, end) || 1);
+  const reach = swing / (distance(start, end) || 1);
   const { x, y } = mix(from, to, 0.5);
   const control = { x: x + (end.y - start.y) * reach, y: y - (end.x - start.x) * reach };
   const spot = { ...control, width: 0, height: 0 };
   return curve(arcBetween(parent, spot).from, [control], arcBetween(spot, child).to);
+}
+
+/** Always to the left, so that it parts from an arc that goes the other way. */
+const bow = (parent: Box, child: Box, rank: number): Route =>
+  swung(parent, child, BOW.first + BOW.next * rank);
+
+const isClear = (route: Route, cards: Box[]): boolean =>
+  !piecesOf(route).some((piece) => cards.some((card) => crosses(piece, card)));
+
+/** An arc that passed behind a card would read as two: one into that card, and one out of it. */
+export function plainRoute(parent: Box, child: Box, cards: Box[]): Route {
+  const straight = arcBetween(parent, child);
+  const others = cards.filter((card) => card !== parent && card !== child);
+  if (isClear(straight, others)) return straight;
+  const padded = others.map((card) => grow(card, 8));
+  for (const swing of SWINGS) {
+    const route = swung(parent, child, swing);
+    if (isClear(route, padded)) return route;
+  }
+  return straight;
 }
 
 /**
@@ -87,7 +108,7 @@ export function delayedRoute(parent: Box, child: Box, rank = 0, cards: Box[] = [
     .map((card) => grow(card, 10));
   for (const wider of others.length ? DETOURS : []) {
     const route = bow(parent, child, rank + wider);
-    if (!route.via?.some((point) => others.some((card) => contains(card, point)))) return route;
+    if (isClear(route, others)) return route;
   }
   return bow(parent, child, rank);
 }

@@ -11,18 +11,9 @@ import { type ArcEnds, arcKey } from "../store/selection";
 import { parentId } from "../store/steps";
 import { footHeight } from "../time/cardFoot";
 import { type Frame, frameOf, type Sticky, stickyOf } from "./annotations";
-import {
-  arcBetween,
-  type Box,
-  bounds,
-  type Card,
-  type CardShape,
-  NOTE,
-  SLANT,
-  shapeOf,
-} from "./geometry";
+import { type Box, bounds, type Card, type CardShape, NOTE, SLANT, shapeOf } from "./geometry";
 import { focus, gathered } from "./neighbourhood";
-import { boxAround, delayedRoute, type Route } from "./routes";
+import { boxAround, delayedRoute, plainRoute, type Route } from "./routes";
 import { fontEpoch } from "./text";
 
 export interface Arc extends ArcEnds, Route {
@@ -113,7 +104,7 @@ function arcsAmong(among: ReadonlyMap<Id, Card>, hiders = new Map<Id, Frame>()):
       const informs = !rerouted && card.node.kind === "decision";
       const route = delay
         ? delayedRoute(start, end, shorterDelays(card.node, record), obstacles)
-        : arcBetween(start, end);
+        : plainRoute(start, end, obstacles);
       const key = arcKey({ parent, child, delay });
       arcs.push({ parent, child, delay, ...route, key, idle, informs, rerouted });
     }

@@ -3,15 +3,7 @@
  * looks as if it started there. So cards are slid sideways for as long as that uncovers arcs.
  */
 
-import {
-  arcBetween,
-  type Box,
-  type Card,
-  grow,
-  overlaps,
-  type Segment,
-  spanning,
-} from "../canvas/geometry";
+import { arcBetween, type Box, type Card, crosses, grow, overlaps } from "../canvas/geometry";
 
 /** The search grows with the cube of the size, and a larger drawing is seldom read whole. */
 const MOST = 60;
@@ -22,16 +14,6 @@ const SLIDES = [1, 2, 3, 4, 6, 8, 11, 14].flatMap((steps) => [steps * GAP, -step
 
 /** Places in the list of cards. */
 type Arc = [parent: number, child: number];
-
-function crosses({ from, to }: Segment, box: Box): boolean {
-  if (!overlaps(spanning(from, to), box)) return false;
-  const sides = [box.x, box.x + box.width].flatMap((x) =>
-    [box.y, box.y + box.height].map(
-      (y) => (to.x - from.x) * (y - from.y) > (to.y - from.y) * (x - from.x),
-    ),
-  );
-  return sides.includes(true) && sides.includes(false);
-}
 
 /** For each time that an arc passes behind a card, that card and the arc's ends. */
 function crossings(boxes: Box[], arcs: Arc[]): number[][] {
