@@ -4,10 +4,20 @@ import { CloseButton, Dialog } from "../panels/Dialog";
 import { counted } from "../shared/wording";
 import { importReport, markReportSeen } from "../store/importReports";
 
+/** A lone remark of up to so many characters needs no dialog. */
+const SHORT = 120;
+
 /** It stays until it is answered, since a changed number is easily missed. */
 export function ImportBanner() {
   const report = importReport.value;
   if (!report || report.seen) return null;
+  const [only = "", ...more] = report.notices;
+  if (more.length === 0 && only.length <= SHORT)
+    return (
+      <Banner offers={{ Dismiss: markReportSeen }}>
+        Opened {report.file}. {only}
+      </Banner>
+    );
   const read = () => {
     markReportSeen();
     actions.importReport.run();
