@@ -16,6 +16,7 @@ from inference.learning.matching import Matching
 from inference.learning.options import Validating
 from inference.learning.previewing import preview
 from inference.learning.sheet import Sheet
+from inference.learning.shifts import largest_shifts
 from inference.network.edits.learned import learned_command
 from inference.network.findings import evidence, resolve
 
@@ -91,6 +92,7 @@ def _fit(
         "cases": float(cases.weights.sum()),
         "log_likelihood": fitted.log_likelihood,
         "curve": fitted.curve,
+        "shifts": largest_shifts(network, fitted.network),
         "notices": notices + fitted.notices,
     }
 

@@ -14,7 +14,7 @@ from inference.learning.cases import MISSING, Cases, Progress, Rows, States, qui
 from inference.learning.columns import BLOCK, Coded, Packed
 from inference.learning.matching import ColumnMatching, Matching, RowFindings, Use
 from inference.learning.sheet import Sheet
-from inference.learning.spelling import folded
+from inference.learning.spelling import folded, squashed, without_unit
 from inference.learning.values import UNMATCHED, Values, unambiguous
 from inference.limits import DATA_CELLS
 from inference.network.fields import listing
@@ -63,6 +63,9 @@ class Assignment:
         # What the user chose comes first, and then an exact name.
         for role in sorted(self.roles, key=lambda r: (r.own.node is None, r.name not in flat)):
             self._assign(role, flat)
+        for role in self.roles:
+            if role.use is None and not (role.own.binning or role.own.cuts):
+                self._assign_by_likeness(role)
         for role in [role for role in self.roles if role.use == "weight"][1:]:
             role.use, role.fault = "ignore", "Only one column can be the weight."
 
@@ -107,6 +110,30 @@ class Assignment:
             role.fault = role.reason if chosen else ""
         else:
             role.use, role.node, self.holders[node.id] = "node", node, role
+
+    @cached_property
+    def _by_likeness(self) -> dict[str, Node]:
+        # A column's own unit is never dropped: feet must not be taken for metres.
+        return unambiguous(
+            (squashed(text), node)
+            for node in self.nodes
+            for text in (node.name, node.label, without_unit(node.label))
+        )
+
+    def _assign_by_likeness(self, role: Role) -> None:
+        node = self._by_likeness.get(squashed(role.name))
+        if node and node.id not in self.holders:
+            role.use, role.node, self.holders[node.id] = "node", node, role
+
+    @cached_property
+    def decided(self) -> dict[str, int]:
+        """The place of the option in every row, by decision. A column overrules it."""
+        places = {}
+        for node in self.nodes:
+            option = self.matching.decided.get(node.id) or self.matching.decided.get(node.name)
+            if option and node.kind == "decision" and node.id not in self.holders:
+                places[node.id] = node.domain.index(node.state_named(option))
+        return places
 
     def values(self, role: Role) -> Values:
         coded = self.sheet.columns[role.place].coded()
@@ -158,6 +185,8 @@ class Assignment:
                 states[:, at], complaint = self._match(role, node)
                 if complaint:
                     complaints[node.id] = complaint
+            elif node.id in self.decided:
+                states[:, at] = self.decided[node.id]
         return states, complaints
 
     def _match(self, role: Role, node: Node) -> tuple[States, str]:
@@ -191,6 +220,13 @@ class Assignment:
         free = [r for r in self.roles if r.use == "new" or not (r.use or self._is_left_out(r))]
         if free:
             yield f"These columns match no node: {listing(role.name for role in free)}."
+        parents = {parent for node in self.nodes for parent in node.parent_ids}
+        unknown = parents - self.holders.keys() - self.decided.keys()
+        if open_ := [n.label for n in self.nodes if n.kind == "decision" and n.id in unknown]:
+            yield (
+                f"The data does not say what was decided for {listing(open_)}, so every option "
+                "counts as equally likely."
+            )
         for role in self.roles:
             hinted = role.use is None and guessing.is_named_like_weight(role.name)
             if reason := guessing.weight_hint(self.values(role)) if hinted else role.reason:
@@ -219,12 +255,19 @@ def row_findings(
     found = [RowFindings(line=n, findings=[], unmatched={}) for n in sheet.lines[rows].tolist()]
     for role in assignment.roles:
         if node := role.node:
-            values, (node_id, step) = assignment.values(role), split_step(node.id)
+            values = assignment.values(role)
             places = values.places(node)
             for row, code in zip(found, values.codes[rows].tolist(), strict=True):
                 if places[code] == UNMATCHED:
                     row.unmatched[role.name] = values.texts[code]
                 elif places[code] != MISSING:
-                    state = node.domain[places[code]].id
-                    row.findings.append(OneState(node=node_id, step=step or 0, state=state))
+                    row.findings.append(_finding(node, places[code]))
+    decided = [_finding(network.unrolled.nodes[id_], at) for id_, at in assignment.decided.items()]
+    for row in found:
+        row.findings.extend(decided)
     return found
+
+
+def _finding(node: Node, place: int) -> OneState:
+    node_id, step = split_step(node.id)
+    return OneState(node=node_id, step=step or 0, state=node.domain[place].id)

@@ -15,6 +15,7 @@ MANY_WORDS = 100
 _ID = re.compile(
     r"(?i:^(id|idnum|uuid|key|index|row|no\.?|#)$|^id[\W_]|[\W_](id|no\.?)$)|[a-z]I[Dd]$"
 )
+_NOTES = re.compile(r"(field[ _]?)?(notes|comments?|remarks?)")
 _WEIGHT = re.compile(r"(case[ _]?)?(counts?|weights?)|num[ _]?cases|freq(uency)?|cases|n")
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d\d(\d\d)?"
@@ -64,6 +65,8 @@ def why_left_out(values: Values) -> str:
     cells = int(values.counts[used].sum())
     if not cells:
         return "" if any(values.own.values.values()) else "It is empty."
+    if _NOTES.fullmatch(folded(values.name)) and not is_numeric(values):
+        return "It looks like free text."
     unique, named = len(used) == cells, _ID.search(values.name)
     identifier = "It looks like an identifier."
     if named and (unique or len(used) > FEW_NUMBERS):

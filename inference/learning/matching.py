@@ -24,6 +24,9 @@ class Matching(Value):
     """Whatever it leaves out is guessed."""
 
     columns: dict[str, ColumnMatching] = Field(default={})
+    decided: dict[str, Name] = Field(
+        default={}, description="For a decision without a column, the option taken in every row."
+    )
     missing: Many[str] = Field(default=[], description="More values that mean missing.")
     decimal: Literal[".", ","] | None = Field(default=None, description="The decimal mark.")
     binning: Binning = Field(default=Binning(), description="For columns without their own.")
@@ -46,6 +49,7 @@ class ColumnPreview(Value):
     name: str
     use: Use
     node: str | None
+    resembles: str | None = Field(description="A node without a column that has a similar name.")
     binning: Binning | None
     cuts: list[float] | None
     reason: str
@@ -53,6 +57,7 @@ class ColumnPreview(Value):
     distinct: int
     numeric: bool
     values: list[ValuePreview]
+    state_counts: list[int] = Field(description="The cells in each state of its node.")
     unmatched: int
     histogram: Histogram | None
 

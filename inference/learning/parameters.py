@@ -41,7 +41,10 @@ class _Parameters:
         self.tables = read(flat)[0]
         seen = dict(zip(flat.nodes, (cases.states != MISSING).any(axis=0).tolist(), strict=True))
         informed = ancestors((id_ for id_ in seen if seen[id_]), flat.nodes)
-        hidden = {id_ for id_ in informed if not seen[id_]}
+        # Cases that do not say what was chosen cannot tell what a choice does.
+        undecided = {n.id for n in network.unrolled if n.kind == "decision" and not seen[n.id]}
+        blind = {node.id for node in flat if undecided.intersection(node.parent_ids)}
+        hidden = {id_ for id_ in informed - undecided if not seen[id_]}
         self.hidden = bool(hidden)
         self.has_idle_arc = any(
             not table.depends_on(axis.node)
@@ -52,7 +55,11 @@ class _Parameters:
         )
         uses: dict[TableKey, list[int]] = {}
         for place, node_id in enumerate(flat.nodes):
-            if node_id in informed and (key := _free_table(network, node_id)):
+            if (
+                node_id in informed
+                and node_id not in blind
+                and (key := _free_table(network, node_id))
+            ):
                 uses.setdefault(key, []).append(place)
         self.keys = list(uses)
         stored = [network.tables[key] for key in uses]
@@ -71,7 +78,14 @@ class _Parameters:
         self.owners = np.concatenate(
             [empty, *(np.arange(*self.starts[a : a + 2]) for a, _ in pairs)]
         )
-        notices += _left_alone(network, {key[0] for key in uses})
+        notices += _left_alone(network, {key[0] for key in uses}, blind)
+        ids = list(flat.nodes)
+        if guessed := [key[0] for key in uses if hidden.issuperset(ids[at] for at in uses[key])]:
+            labels = listing(network.nodes[id_].label for id_ in dict.fromkeys(guessed))
+            notices.append(
+                f"No row gives {labels}, so what was learned there rests on the nodes around. "
+                "Lock a node to keep its table."
+            )
 
     def lowered(self, parameters: Floats) -> Floats:
         values = self.tables.values.copy()
@@ -99,8 +113,12 @@ def _free_table(network: Network, lowered_id: str) -> TableKey | None:
     return (node_id, first or MAIN) if free else None
 
 
-def _left_alone(network: Network, learned: set[str]) -> Iterator[str]:
+def _left_alone(network: Network, learned: set[str], blind: set[str]) -> Iterator[str]:
     rest = [n for n in network if n.kind == "chance" and not n.locked and n.id not in learned]
+    blind = {split_step(id_)[0] for id_ in blind}
+    if chosen := [node.label for node in rest if node.id in blind]:
+        yield f"These depend on a decision that no row gives, and were kept: {listing(chosen)}."
+    rest = [node for node in rest if node.id not in blind]
     if shaped := [node.label for node in rest if node.distribution != Tabular()]:
         yield f"Only plain tables are learned, so these were kept: {listing(shaped)}."
     if unseen := [node.label for node in rest if node.distribution == Tabular()]:
@@ -140,13 +158,20 @@ def fit_cases(
         layout.current,
     )
     tables = dict(network.tables)
+    blended = options.prior == "current" and options.prior_weight > 0
+    if blended and any(tables[key].counts is not None for key in layout.keys):
+        notices.append(
+            "The tables had learned from cases before. If it was from these, they now count twice."
+        )
     for key, start, end in zip(layout.keys, layout.starts, layout.starts[1:], strict=False):
         shape = tables[key].values.shape
         own, cases_behind = (
             values[start:end].reshape(shape),
             totals[start:end].reshape(shape)[..., :1],
         )
-        tables[key] = Table(tables[key].axes, own, None, cases_behind)
+        old = tables[key]
+        given = old.values if old.counts is None else old.prior
+        tables[key] = Table(old.axes, own, None, cases_behind, given if blended else None)
     return Fitted(replace(network, tables=tables), _total(cases, log_chances), curve, notices)
 
 

@@ -1,5 +1,7 @@
 """What a user is shown of each column, so that they can correct the matching."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from inference.errors import ModelError
@@ -9,6 +11,7 @@ from inference.learning.cases import MISSING, Progress, States, quietly
 from inference.learning.matching import ColumnPreview, Histogram, Preview, ValuePreview
 from inference.learning.new_nodes import adding, plan
 from inference.learning.sheet import Sheet
+from inference.learning.spelling import without_unit, words
 from inference.learning.values import UNMATCHED, Values
 from inference.network.network import Network
 from inference.network.records import Node
@@ -22,9 +25,15 @@ def preview(
 ) -> Preview:
     """A fault in one column's matching is that column's `reason`, so that it can be put right."""
     assignment, columns, new = Assignment(network, sheet, matching), [], []
+    free = {
+        node.id: (words(node.name), words(without_unit(node.label)))
+        for node in assignment.nodes
+        if node.id not in assignment.holders
+    }
     for role in assignment.roles:
         progress(role.place / len(assignment.roles), "Matching")
         values, node = assignment.values(role), role.node
+        resembles = _resembled(role.name, free) if role.use is None else None
         if role.use in (None, "new"):
             node, role.reason = plan(assignment, role, values)
             role.use = "new" if node else "ignore"
@@ -34,27 +43,41 @@ def preview(
                 assignment.weights.any()
             except ModelError as error:
                 role.fault = str(error)
-        columns.append(_column(role, values, node))
+        columns.append(_column(role, values, node, resembles))
     return Preview(
         rows=len(sheet),
         notices=sheet.notices,
         columns=columns,
         head=[[cell[:1_000] for cell in row] for row in sheet.head(HEAD_ROWS)],
-        nodes_without_data=[n.id for n in assignment.nodes if n.id not in assignment.holders],
+        nodes_without_data=list(free),
         command=adding(network, new),
     )
 
 
-def _column(role: Role, values: Values, node: Node | None) -> ColumnPreview:
+def _resembled(column: str, free: Mapping[str, tuple[set[str], ...]]) -> str | None:
+    """The one node whose words include the column's, or are among them."""
+    own = words(without_unit(column))
+    found = [
+        node_id
+        for node_id, names in free.items()
+        if any(own and name and (own <= name or name <= own) for name in names)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _column(role: Role, values: Values, node: Node | None, resembles: str | None) -> ColumnPreview:
     places, numeric = values.places(node), guessing.is_numeric(values)
     # Where there is no node, there is nothing to fail to match.
     unmatched = (places == UNMATCHED) & (values.counts > 0) & (node is not None)
     binned = node and node.domain[0].interval
+    placed = places >= 0
+    in_states = np.bincount(places[placed], values.counts[placed], len(node.domain) if node else 0)
     unsure = "Its decimal mark is not clear." if (unmatched & values.ambiguous).any() else ""
     return ColumnPreview(
         name=role.name,
         use=role.use or "ignore",
         node=node and node.id,
+        resembles=resembles,
         binning=node and node.binning,
         cuts=sorted(bounds(state)[0] for state in node.domain)[1:] if node and binned else None,
         reason=role.fault or role.reason or unsure,
@@ -62,6 +85,7 @@ def _column(role: Role, values: Values, node: Node | None) -> ColumnPreview:
         distinct=int(np.count_nonzero(values.counts[places != MISSING])),
         numeric=numeric,
         values=_shown(values, places, node),
+        state_counts=[int(count) for count in in_states],
         unmatched=int(values.counts[unmatched].sum()),
         histogram=_histogram(values) if numeric else None,
     )

@@ -1,4 +1,4 @@
-"""How cells are written so that a spreadsheet runs none of them, and how that is undone."""
+"""How cells are spelled: so that a spreadsheet runs none, and which spellings count as one."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,10 @@ _GUARDED = re.compile(f"'{_FORMULA}")
 # Any of these may be what a spreadsheet splits at, whatever we meant it to.
 _SEPARATOR = re.compile(r'[,;\t|"\r\n]')
 _PLAIN = re.compile(r"(?:(?:-?\d+\.?\d*+)?+\0)*+")
+# Beside a digit, a point or a hyphen may be part of the number.
+_WORD_BREAK = re.compile(
+    r"(?<=[^\W\d_])(?:[ _.-]++(?=[^\W\d_])|[ _]++(?=\d))|(?<=\d)[ _]++(?=[^\W\d_])"
+)
 
 
 def spelled(cells: Sequence[str]) -> Sequence[str]:
@@ -28,3 +32,16 @@ def unguarded(cell: str) -> str:
 def folded(text: str) -> str:
     """What is left when case, stray spaces and the ways to encode an accent do not count."""
     return " ".join(normalize("NFC", text).casefold().split())
+
+
+def squashed(text: str) -> str:
+    """As `folded`, and what parts its words does not count either: "water_temp" is "WaterTemp"."""
+    return _WORD_BREAK.sub("", folded(text))
+
+
+def words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))))
+
+
+def without_unit(text: str) -> str:
+    return re.sub(r"\([^()]*\)\s*\Z", "", text)

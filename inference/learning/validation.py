@@ -156,7 +156,7 @@ def relearn(
     tables = {
         key: table
         if table.counts is None or network.nodes[key[0]].locked
-        else Table.unfilled(table.axes)
+        else _before_learning(table)
         for key, table in network.tables.items()
     }
     network, search = replace(network, tables=tables), _search_of(network)
@@ -169,6 +169,10 @@ def relearn(
         proposal = propose(network, cases, search, progress=within(progress, 0, 0.6))
         network = with_arcs(network, proposal.pairs, search)
     return fit_cases(network, cases, options, within(progress, 0.6 * bool(search), 1)).network
+
+
+def _before_learning(table: Table) -> Table:
+    return Table.unfilled(table.axes) if table.prior is None else Table(table.axes, table.prior)
 
 
 def _search_of(network: Network) -> Search | None:
@@ -194,16 +198,18 @@ def _what_was_relearned(network: Network, target: str) -> Iterator[str]:
     elif binned:
         yield f"Each fold found its own bins for {listing(binned)}."
     counted = {key[0] for key, table in network.tables.items() if table.counts is not None}
+    blended = {key[0] for key, table in network.tables.items() if table.prior is not None}
     if any(node.id in counted and not node.locked for node in network):
-        yield "Each fold forgot the tables that had cases behind them, and any prior in those."
+        start = ", and began from the numbers that those had before" if blended else ""
+        yield f"Each fold forgot what the tables had learned from cases{start}."
     # A foreign file, or a new parent, leaves learned numbers without the cases behind them.
     filled = {key[0] for key, table in network.tables.items() if not np.isnan(table.values).all()}
-    given = filled - counted | {n.id for n in network if not all(a.learned for a in n.parents)}
-    if given:
+    given = filled - counted | blended
+    given |= {n.id for n in network if not all(a.learned for a in n.parents)}
+    if labels := [node.label for node in network if node.id in given and node.kind == "chance"]:
         yield (
             "Each fold began with the arcs or numbers that these have, with no record of being "
-            f"learned: {listing(n.label for n in network if n.id in given)}. If they came from "
-            "this data, the scores are too good."
+            f"learned: {listing(labels)}. If they came from this data, the scores are too good."
         )
     seen = (n for n in network if n.id in counted or n.binning or any(a.learned for a in n.parents))
     if locked := [node.label for node in seen if node.locked]:

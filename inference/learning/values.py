@@ -13,13 +13,14 @@ from inference.learning.columns import Coded
 from inference.learning.matching import ColumnMatching, Matching
 from inference.learning.numbers import is_ambiguous, parse
 from inference.learning.sheet import Sheet
-from inference.learning.spelling import folded
+from inference.learning.spelling import folded, squashed
 from inference.network import scales
 from inference.network.records import Node
 from inference.network.table import Floats
 
 UNMATCHED = -2
-GAPS = ("", "?", "*", "NA")
+GAPS = ("", "?", "*", "NA", "N/A", "#N/A", "NaN")
+_YES, _NO = ("yes", "y", "true", "present", "1"), ("no", "n", "false", "absent", "0")
 
 Key = TypeVar("Key")
 Meaning = TypeVar("Meaning")
@@ -29,6 +30,15 @@ def unambiguous(pairs: Iterable[tuple[Key, Meaning]]) -> dict[Key, Meaning]:
     found: dict[Key, Meaning] = {}
     clashes = {key for key, meaning in pairs if found.setdefault(key, meaning) != meaning}
     return {key: meaning for key, meaning in found.items() if key not in clashes}
+
+
+def _synonyms(node: Node | None) -> dict[str, int]:
+    """The other ways to write the states of a node that is yes or no."""
+    names = [folded(name) for name in node.states] if node and not node.numeric else []
+    for sides in ((_YES, _NO), (_NO, _YES)):
+        if len(names) == 2 and names[0] in sides[0] and names[1] in sides[1]:
+            return {word: at for at, side in enumerate(sides) for word in side}
+    return {}
 
 
 class Values:
@@ -98,7 +108,7 @@ class Values:
             value: MISSING if name is None else known.get(name, known.get(folded(name), UNMATCHED))
             for value, name in self.own.values.items()
         }
-        return self._places([self._gaps, titles, names, given], node)
+        return self._places([self._gaps, _synonyms(node), titles, names, given], node)
 
     def _places(self, layers: list[Mapping[str, int]], node: Node | None) -> States:
         """A later layer overrules an earlier one. Exact text goes before numbers and loose text."""
@@ -117,6 +127,9 @@ class Values:
             places[numeric] = self._by_number(self.numbers[numeric], layers, node)
         words = np.flatnonzero((places == UNMATCHED) & (~numeric | (len(places) < 5_000)))
         places[words] = [loose.get(folded(self.texts[at]), UNMATCHED) for at in words.tolist()]
+        if node and len(rest := words[places[words] == UNMATCHED]):
+            loose = unambiguous((squashed(text), at) for text, at in loose.items() if at >= 0)
+            places[rest] = [loose.get(squashed(self.texts[at]), UNMATCHED) for at in rest.tolist()]
         return places
 
     def _by_number(

@@ -98,7 +98,7 @@ def _record_change(collection: str, id_: str, old: Record | None, new: Record | 
 
 def _table_changes(key: TableKey, old: Table | None, new: Table | None) -> Iterator[Change]:
     node, part = key
-    if not (old and new and old.axes == new.axes and same_cells(old.counts, new.counts)):
+    if not (old and new and old.axes == new.axes and old.learned_alike(new)):
         before, after = (table and StoredTable.of(table) for table in (old, new))
         yield TableChange(node=node, part=part, before=before, after=after)
         return

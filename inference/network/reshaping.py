@@ -26,7 +26,10 @@ def conform(table: Table, axes: Axes) -> Table:
     old_states, new_states = set(table.axes[-1].states), set(axes[-1].states)
     if new_states - old_states:
         values = np.where(np.isnan(values).all(-1, keepdims=True), np.nan, np.nan_to_num(values))
-    moved = Table(axes, values, drafts, counts)
+    prior = None
+    if counts is not None and table.prior is not None:
+        prior = conform(Table(table.axes, table.prior), axes).values
+    moved = Table(axes, values, drafts, counts, prior)
     if old_states <= new_states:
         return moved
     # What was typed is never rescaled, and may sum to one now that a state has gone.
@@ -58,12 +61,12 @@ def select(table: Table, parent_id: str, state_id: str) -> Table:
     place = table.axis_of(parent_id)
     index = table.axes[place].states.index(state_id)
 
-    drafts, counts = (
+    drafts, counts, prior = (
         None if layer is None else np.moveaxis(layer, place, 0)[index]
-        for layer in (table.drafts, table.counts)
+        for layer in (table.drafts, table.counts, table.prior)
     )
     axes = table.axes[:place] + table.axes[place + 1 :]
-    return Table(axes, np.moveaxis(table.values, place, 0)[index].copy(), drafts, counts)
+    return Table(axes, np.moveaxis(table.values, place, 0)[index].copy(), drafts, counts, prior)
 
 
 def average(table: Table, parent_ids: Collection[str], joint: Floats) -> Table:
@@ -113,7 +116,10 @@ def merge_columns(table: Table, state_id: str, heir_id: str) -> Table:
     for numbers in (values, typed):
         numbers[..., heir] += numbers[..., state]
         numbers[..., state] *= 0
-    return with_rows(replace(table, values=values), rows, typed)
+    prior = None
+    if table.prior is not None:
+        prior = merge_columns(Table(table.axes, table.prior), state_id, heir_id).values
+    return with_rows(replace(table, values=values, prior=prior), rows, typed)
 
 
 def reverse(parent: Table, child: Table, shared: Axes) -> tuple[Table, Table]:

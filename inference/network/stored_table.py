@@ -30,6 +30,7 @@ class StoredTable(Value):
     values: Cells
     drafts: dict[int, float] = Field(default_factory=dict)
     counts: Cells | None = None
+    prior: Cells | None = Field(default=None, exclude_if=lambda cells: cells is None)
 
     @classmethod
     def of(cls, table: Table) -> "StoredTable":
@@ -40,6 +41,7 @@ class StoredTable(Value):
             values=to_cells(table.values),
             drafts=dict(zip(drafted.tolist(), drafts[drafted].tolist(), strict=True)),
             counts=None if table.counts is None else to_cells(table.counts),
+            prior=None if table.prior is None else to_cells(table.prior),
         )
 
     def table(self) -> Table:
@@ -47,7 +49,7 @@ class StoredTable(Value):
         shape, size = shape_of(axes), cells_of(axes)
         if len(self.values) != size:
             raise ModelError(f"it has {len(self.values):,} values where its axes need {size:,}")
-        drafts = counts = None
+        drafts = counts = prior = None
         if self.drafts:
             if min(self.drafts) < 0 or max(self.drafts) >= size:
                 raise ModelError("a draft lies outside it")
@@ -57,4 +59,8 @@ class StoredTable(Value):
             if len(self.counts) * shape[-1] != size:
                 raise ModelError("it does not have one count for each row")
             counts = from_cells(self.counts).reshape(*shape[:-1], 1)
-        return Table(axes, from_cells(self.values).reshape(shape), drafts, counts)
+        if self.prior is not None:
+            if len(self.prior) != size:
+                raise ModelError("its prior does not have one number for each value")
+            prior = from_cells(self.prior).reshape(shape)
+        return Table(axes, from_cells(self.values).reshape(shape), drafts, counts, prior)

@@ -50,16 +50,18 @@ class Table:
 
     `values` holds each row's last valid numbers, or NaN throughout an unfilled row. `drafts` holds
     the cells typed over a row that does not sum to one yet. `counts` holds the cases behind each
-    row, on a last axis of length one.
+    row, on a last axis of length one. `prior` holds the values from before any cases were blended
+    in, which cross-validation goes back to.
     """
 
     axes: Axes
     values: Floats
     drafts: Floats | None = None
     counts: Floats | None = None
+    prior: Floats | None = None
 
     def __post_init__(self) -> None:
-        for name in ("values", "drafts", "counts"):
+        for name in ("values", "drafts", "counts", "prior"):
             layer = getattr(self, name)
             if layer is None or (name != "values" and np.isnan(layer).all()):
                 object.__setattr__(self, name, None)
@@ -122,8 +124,11 @@ class Table:
             self.axes == other.axes
             and same_cells(self.values, other.values)
             and same_cells(self.drafts, other.drafts)
-            and same_cells(self.counts, other.counts)
+            and self.learned_alike(other)
         )
+
+    def learned_alike(self, other: "Table") -> bool:
+        return same_cells(self.counts, other.counts) and same_cells(self.prior, other.prior)
 
 
 def same_cells(one: Floats | None, other: Floats | None) -> bool:

@@ -165,9 +165,9 @@ def _check_numbers(table: Table, node: Node, part: str) -> None:
         if table.drafts is not None or (np.abs(table.values) > LARGEST).any():
             raise ModelError(f"The utilities of '{node.label}' must be numbers below {LARGEST}.")
         return
-    unfilled = np.isnan(table.values).all(axis=-1)
-    if (table.values < 0).any() or not (unfilled | sums_to_one(table.values)).all():
-        raise ModelError(f"A row of '{node.label}' is not probabilities that sum to one.")
+    for rows in (table.values,) if table.prior is None else (table.values, table.prior):
+        if (rows < 0).any() or not (np.isnan(rows).all(axis=-1) | sums_to_one(rows)).all():
+            raise ModelError(f"A row of '{node.label}' is not probabilities that sum to one.")
     if part == MAIN and isinstance(node.distribution, Deterministic) and not kinds.is_sure(table):
         raise ModelError(f"'{node.label}' is deterministic, so each row must pick one state.")
     if table.drafts is not None and ((table.drafts < 0) & (table.drafts != BLANK)).any():

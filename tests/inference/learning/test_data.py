@@ -14,6 +14,7 @@ import inference
 from inference import LimitError, ModelError, Network
 from inference.learning.assigning import cases_of, row_findings
 from inference.learning.new_nodes import rebinned
+from inference.learning.shifts import largest_shifts
 from tests.networks import build, edit, rows
 
 CLEAN = "Größe,Wet,Depth\nélevé,true,0.5\nbas,false,12\nbas,,1500.25\n"
@@ -195,6 +196,61 @@ def test_a_state_is_never_missing_and_never_a_position(file):
     network = edit(network, "update_node", node="B", title="Number of legs")
     data = file("a,number of  legs\nNone,1.0\nNA,2\n?,?\n*,01\nna,NA\n")
     assert states_of(network, data) == [[0, 1], [1, 0], [2, -1], [-1, 1], [1, -1]]
+
+
+def test_the_gaps_that_spreadsheets_and_r_write_are_missing(site, file):
+    gaps = ["N/A", "n/a", "#N/A", "NaN", "nan"]
+    data = file("Wet,Depth\n" + "".join(f"{gap},{gap}\n" for gap in gaps))
+    assert states_of(site, data) == [[-1, -1, -1]] * len(gaps)
+
+
+def test_names_match_however_their_words_are_parted_but_numbers_and_units_count(file):
+    network = build(WaterTemp=("Very_cold 1-5", "", None), Z=("a b", "", None))
+    network = edit(network, "update_node", node="Z", title="Road density (km/km2)")
+    assert states_of(network, file("water temp,road_density\nvery cold,b\n")) == [[0, 1]]
+    found = columns({"water.temp": ["15"], "Road density (mi)": ["b"]}, network)
+    assert found["water.temp"].unmatched == 1
+    miles = found["Road density (mi)"]
+    assert (miles.use, miles.resembles) == ("new", network["Z"].id)
+
+
+def test_a_yes_or_no_node_takes_the_other_words_for_those(file):
+    network = build(Trout=("Absent Present", "", None))
+    assert states_of(network, file("Trout\n1\n0\nY\nFALSE\n")) == [[1], [0], [1], [0]]
+
+
+def test_a_preview_counts_the_numbers_in_each_interval_and_leaves_out_notes(site):
+    found = columns({"Depth": [0.5, 3, 7, None], "Notes": ["ok", "ok", "ok", ""]}, site)
+    assert found["Depth"].state_counts == [1, 2, 0]
+    assert found["Notes"].use == "ignore"
+
+
+def treated():
+    network = edit(build(Weed=("many few", "", None)), "add_node", name="Spray", kind="decision")
+    network = edit(network, "add_arc", parent="Spray", child="Weed")
+    network = edit(network, "add_node", name="Wet")
+    cells = {"rows": [["yes"], ["no"]], "states": ["many"], "values": [[0.1], [0.6]]}
+    return edit(network, "set_cells", node="Weed", **cells)
+
+
+def test_cases_that_lack_a_decision_do_not_teach_what_it_does(file):
+    fitted = inference.fit(treated(), file("Weed,Wet\nmany,yes\nmany,no\nfew,no\n"))
+    assert rows(fitted.network, "Weed")[:, 0].tolist() == [0.1, 0.6]
+    assert any("were kept: 'Weed'" in notice for notice in fitted.notices)
+
+
+def test_a_decision_can_be_given_for_every_row(file):
+    network, matching = treated(), {"decided": {"Spray": "no"}}
+    data = file("Weed,Wet\nmany,yes\nmany,no\nmany,no\n")
+    fitted = inference.fit(network, data, matching=matching).network
+    assert rows(fitted, "Weed")[:, 0] == pytest.approx([0.1, (3 + 0.6) / 4])
+    (shift,) = largest_shifts(network, fitted)
+    assert (shift.before, shift.after, shift.cases) == pytest.approx((0.6, 0.9, 3))
+    assert shift.given == {network["Spray"].id: network["Spray"].state_named("no").id}
+    scored = inference.score(network, data, "Weed", matching=matching).to_pandas()
+    assert scored["P(Weed=many)"].tolist() == pytest.approx([0.6] * 3)
+    first = row_findings(network, inference.read_data(data), matching, 0, 1)[0]
+    assert first.findings[-1].state == shift.given[first.findings[-1].node]
 
 
 def test_a_matching_maps_columns_values_and_weights(site, file):

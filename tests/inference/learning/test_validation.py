@@ -6,7 +6,7 @@ from sklearn import calibration, metrics
 import inference
 from editor.gallery import example
 from inference.learning import validation
-from tests.networks import build, copy_chain
+from tests.networks import build, copy_chain, screening
 
 ALARM = example("alarm")
 
@@ -91,6 +91,18 @@ def test_folds_warn_of_a_model_whose_file_lost_the_record_of_its_learning(tmp_pa
 
     assert not warns(network, data)
     assert warns(inference.load(tmp_path / "learned.bif"), data[["Y"]])
+
+
+def test_folds_go_back_to_the_experts_numbers_that_cases_were_blended_into(tmp_path):
+    expert = screening()
+    data = inference.sample(expert, 40, findings={"Test": "positive"})
+    blended = inference.fit(inference.fit(expert, data).network, data).network
+    inference.save(blended, tmp_path / "blended.json")
+    before, after = (
+        inference.validate(network, data, "Disease", folds=4, prior_weight=20).scores
+        for network in (expert, inference.load(tmp_path / "blended.json"))
+    )
+    assert after == before
 
 
 def test_a_table_of_counts_validates_as_its_cases_would():
