@@ -109,13 +109,17 @@ def test_corrected_data_teaches_the_unlocked_tables_in_one_undo_step(page, serve
     expect(page.get_by_role("row", name="No match")).to_contain_text("neg14")  # in row 4
     page.get_by_label("State for neg", exact=True).select_option(label="negative")
     board.button("Done").click()
+    # The column that matched by its name stays with its node.
+    server.command(board.model, type="update_node", node="Disease", name="Flu").raise_for_status()
+    expect(board.outline).to_contain_text("Flu")
 
     open_step(board, "Tables")
     board.button("Learn the tables").click()
     board.button("Use these tables").click(timeout=STARTING_MS)
     expect(board.panel("Tables")).to_contain_text("Learned the table of 1 node, from 22 cases")
+    expect(board.panel("Largest changes")).to_contain_text("80.0% → 70.0%")
     network = board.stored()
-    assert network.table(network["Disease"]).values.tolist() == [0.01, 0.99]
+    assert network.table(network["Flu"]).values.tolist() == [0.01, 0.99]
     assert network.table(network["Test"]).values[:, 0] == pytest.approx([(2 + 0.8) / 4, 0.1 / 20])
     board.click(board.header("Test"))
     board.press("t")

@@ -29,10 +29,10 @@ export function openCopy(store: typeof storeCopy): void {
 
 export const makeCopy = (): void => openCopy(storeCopy);
 
-export function save(content: Blob, extension: string): void {
+export function save(content: Blob, extension: string, stem = model.value?.name): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(content);
-  link.download = `${model.value?.name}.${extension}`;
+  link.download = `${stem}.${extension}`;
   link.click();
   URL.revokeObjectURL(link.href);
 }

@@ -7,6 +7,7 @@ import { CHECKS } from "../checks/outcomes";
 import { hasDecisions, hasUtilities, SOLUTION } from "../decisions/readings";
 import { BestPolicy } from "../decisions/Solution";
 import { Next } from "../next/Next";
+import { FIND_OUT } from "../next/opening";
 import { Sensitivity } from "../sensitivity/Sensitivity";
 import { Check } from "./Check";
 import { ChosenStates, WholeExplanation } from "./Explanations";
@@ -34,8 +35,8 @@ export const ANALYSES: Analysis[] = [
   },
   { title: "Ask for any chance", term: "probability of a sentence, joint distribution", Body: Ask },
   {
-    title: "What should I find out next?",
-    term: "mutual information, value of information",
+    title: FIND_OUT,
+    term: "sensitivity to findings, value of information",
     Body: Next,
     onTarget: true,
   },

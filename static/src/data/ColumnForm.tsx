@@ -5,16 +5,26 @@ import { findNode, unrolled } from "../store/steps";
 import { Bins } from "./Bins";
 import { dataset } from "./datasets";
 import { type Column, type Correction, needsMark, type Use } from "./matching";
-import { amend, correct, corrections, previewing, rematch } from "./previewing";
+import {
+  addNewNodes,
+  amend,
+  correct,
+  corrections,
+  fitsModel,
+  isCurrent,
+  previewing,
+  rematch,
+} from "./previewing";
 
 type Props = { column: Column; columns: Column[] };
 
 /** An option that names a state or a node starts with "=", so none is taken for this. */
 const MISSING = "missing";
+const MOST_OFFERS = 3;
 
 function UseField({ column, columns }: Props) {
   const keyOf = ({ use, node }: Pick<Correction, "use" | "node">) =>
-    use === "node" ? `=${node}` : `${use}`;
+    use === "node" || (use === "new" && findNode(node ?? "")) ? `=${node}` : `${use}`;
   const asked = corrections.value.get(column.name);
   function choose(key: string): void {
     const wanted: Correction = key.startsWith("=")
@@ -28,26 +38,36 @@ function UseField({ column, columns }: Props) {
       [column.name, wanted],
     ]);
   }
+  const alike = !asked?.use && findNode(column.resembles ?? "");
   return (
-    <label class="option">
-      <span>This column is</span>
-      <select
-        class="input"
-        value={keyOf(asked?.use && !previewing.result.value ? asked : column)}
-        onChange={({ currentTarget }) => choose(currentTarget.value)}
-      >
-        <option value="new">A new node</option>
-        {column.numeric && <option value="weight">The number of cases in each row</option>}
-        <option value="ignore">Ignored</option>
-        <optgroup label="A node of the model">
-          {unrolled(variables.value).map((node) => (
-            <option key={node.id} value={`=${node.id}`}>
-              {label(node)}
-            </option>
-          ))}
-        </optgroup>
-      </select>
-    </label>
+    <>
+      <label class="option">
+        <span>This column is</span>
+        <select
+          class="input"
+          value={keyOf(asked?.use && !previewing.result.value ? asked : column)}
+          onChange={({ currentTarget }) => choose(currentTarget.value)}
+        >
+          <option value="new">A new node</option>
+          {column.numeric && <option value="weight">The number of cases in each row</option>}
+          <option value="ignore">Ignored</option>
+          <optgroup label="A node of the model">
+            {unrolled(variables.value).map((node) => (
+              <option key={node.id} value={`=${node.id}`}>
+                {label(node)}
+              </option>
+            ))}
+          </optgroup>
+        </select>
+      </label>
+      {alike && (
+        <div class="buttons">
+          <button type="button" class="button primary" onClick={() => choose(`=${alike.id}`)}>
+            Match it to {label(alike)}
+          </button>
+        </div>
+      )}
+    </>
   );
 }
 
@@ -86,7 +106,11 @@ function Values({ column }: { column: Column }) {
             const own = use === "new" && !cuts && value && !states.some(([each]) => each === value);
             return (
               <tr key={value} class={unmatched ? "unmatched" : undefined}>
-                <th scope="row">{value || <span class="muted">(blank)</span>}</th>
+                <th scope="row">
+                  {value === value.trim()
+                    ? value || <span class="muted">(blank)</span>
+                    : `“${value}”`}
+                </th>
                 <td>{count.toLocaleString("en")}</td>
                 <td>{line}</td>
                 {matches && (
@@ -125,6 +149,67 @@ function Values({ column }: { column: Column }) {
   );
 }
 
+/** A file tends to have one way of saying "not recorded", in all of its columns. */
+function MissingEverywhere({ column, columns }: Props) {
+  const missing = dataset.value?.matching?.missing ?? [];
+  const lost = ({ values }: Column) =>
+    values.filter(({ status }) => status === "unmatched").map(({ value }) => value);
+  const elsewhere = new Set(columns.filter((other) => other !== column).flatMap(lost));
+  const common = lost(column).filter((value) => elsewhere.has(value) && !missing.includes(value));
+  const used = missing.filter((value) => column.values.some((each) => each.value === value));
+  return (
+    <>
+      {common.slice(0, MOST_OFFERS).map((value) => (
+        <div class="buttons" key={value}>
+          <button
+            type="button"
+            class="button"
+            onClick={() => rematch({ missing: [...missing, value] })}
+          >
+            “{value}” means missing in every column
+          </button>
+        </div>
+      ))}
+      {used.map((value) => (
+        <p class="muted" key={value}>
+          “{value}” counts as missing in every column.{" "}
+          <button
+            type="button"
+            class="link"
+            onClick={() => rematch({ missing: missing.filter((each) => each !== value) })}
+          >
+            Take that back
+          </button>
+        </p>
+      ))}
+    </>
+  );
+}
+
+/** Numbers in another unit would fit without complaint, and all fall in one interval. */
+function Intervals({ node, state_counts: counts }: Column) {
+  return (
+    <div class="figures">
+      <table aria-label="Cells in each interval">
+        <thead>
+          <tr>
+            <th>Its numbers fall in</th>
+            <th class="figure">Cells</th>
+          </tr>
+        </thead>
+        <tbody>
+          {findNode(node ?? "")?.states.map((state, at) => (
+            <tr key={state.id}>
+              <th scope="row">{label(state)}</th>
+              <td>{counts[at]?.toLocaleString("en")}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
 function DecimalMark(column: Column) {
   const mark = dataset.value?.matching?.decimal;
   if (!mark && !needsMark(column)) return null;
@@ -159,6 +244,19 @@ export function ColumnForm({ column, columns }: Props) {
         </small>
       </h3>
       <UseField column={column} columns={columns} />
+      {use === "new" && fitsModel.value && !column.resembles && (
+        <p>
+          It is left out until it has a node.{" "}
+          <button
+            type="button"
+            class="link"
+            disabled={!isCurrent.value}
+            onClick={() => addNewNodes([column])}
+          >
+            Add this node
+          </button>
+        </p>
+      )}
       {reason && <p>{reason}</p>}
       <DecimalMark {...column} />
       {unmatched > 0 && (
@@ -167,7 +265,9 @@ export function ColumnForm({ column, columns }: Props) {
           missing.
         </p>
       )}
+      <MissingEverywhere column={column} columns={columns} />
       {use === "new" && column.histogram && <Bins column={column} columns={columns} />}
+      {use === "node" && column.cuts && <Intervals {...column} />}
       <Values column={column} />
     </section>
   );

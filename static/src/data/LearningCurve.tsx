@@ -7,11 +7,9 @@ export function LearningCurve({ curve }: { curve: number[] }) {
   const y = (fit: number) => BOTTOM - ((fit - low) / (high - low || 1)) * (BOTTOM - TOP);
   const written = (fit: number) => fit.toLocaleString("en", { maximumSignificantDigits: 6 });
   return (
-    <>
-      <p>
-        The gaps were filled in by inference, round after round.
-        <small class="term">EM: log likelihood plus log prior</small>
-      </p>
+    <details>
+      <summary>Gaps were filled in, over {curve.length} rounds</summary>
+      <small class="term">EM: log likelihood plus log prior</small>
       <svg
         class="curve"
         viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
@@ -32,6 +30,6 @@ export function LearningCurve({ curve }: { curve: number[] }) {
           {curve.length}
         </text>
       </svg>
-    </>
+    </details>
   );
 }

@@ -2,7 +2,7 @@ import { counted, listed } from "../shared/wording";
 import { label } from "../store/model";
 import { findNode } from "../store/steps";
 import type { Preview, Use } from "./matching";
-import { previewOpen, showColumns } from "./opening";
+import { previewOpen, showColumns, showStep } from "./opening";
 import { PreviewDialog } from "./PreviewDialog";
 import { preview, previewing, useFreshPreview } from "./previewing";
 import { Reading } from "./Reading";
@@ -11,11 +11,13 @@ function Summary({ rows, columns, nodes_without_data: absent }: Preview) {
   const used = (use: Use) => columns.filter((column) => column.use === use).length;
   const parts = [
     used("node") && `${used("node")} matched to nodes`,
-    used("new") && `${used("new")} not in the model yet`,
+    used("new") && `${used("new")} not in the model`,
     used("weight") && "1 of case counts",
     used("ignore") && `${used("ignore")} ignored`,
   ];
-  const unmatched = columns.reduce((sum, column) => sum + column.unmatched, 0);
+  const unmatched = columns
+    .filter(({ use }) => use === "node")
+    .reduce((sum, column) => sum + column.unmatched, 0);
   const names = absent.flatMap((id) => findNode(id) ?? []).map(label);
   return (
     <>
@@ -35,19 +37,31 @@ function Summary({ rows, columns, nodes_without_data: absent }: Preview) {
 export function Matched() {
   useFreshPreview();
   const shown = preview.value;
+  const matched = shown?.columns.filter(({ use }) => use === "node") ?? [];
+  const ready = matched.length > 0 && matched.every(({ unmatched }) => unmatched === 0);
   return (
     <>
       {shown && (
         <div class="answer" aria-busy={previewing.busy.value}>
           <Summary {...shown} />
           <div class="buttons">
-            <button type="button" class="button primary" onClick={showColumns}>
+            <button type="button" class={ready ? "button" : "button primary"} onClick={showColumns}>
               Review the columns…
             </button>
+            {ready && (
+              <>
+                <button type="button" class="button" onClick={() => showStep("Tables")}>
+                  Learn from it
+                </button>
+                <button type="button" class="button" onClick={() => showStep("Score")}>
+                  Score it
+                </button>
+              </>
+            )}
           </div>
         </div>
       )}
-      {shown && previewOpen.value ? <PreviewDialog preview={shown} /> : <Reading />}
+      {shown && previewOpen.value ? <PreviewDialog shown={shown} /> : <Reading />}
     </>
   );
 }

@@ -12,30 +12,37 @@ import { dataset } from "./datasets";
 import { Notices } from "./JobView";
 import { type Column, needsMark, type Preview } from "./matching";
 import { previewOpen } from "./opening";
-import { addNewNodes, isCurrent, newColumns } from "./previewing";
+import { addNewNodes, fitsModel, isCurrent, newColumns, pinMatched } from "./previewing";
 import { Reading } from "./Reading";
 
 function close(): void {
   // Only closing it, and not removing it, hands the focus back.
   document.querySelector<HTMLDialogElement>(".preview-dialog")?.close();
   previewOpen.value = false;
+  pinMatched();
 }
 
-function describe({ use, node, cuts, reason }: Column): string {
+function describe({ use, node, cuts, reason, resembles }: Column): string {
+  const alike = findNode(resembles ?? "");
+  if (alike) return `Is it ${label(alike)}?`;
+  if (use === "new" && fitsModel.value) return "Not in the model";
   if (use === "new" && reason) return "New node, with a doubt";
   if (use === "new") return cuts ? `New node, ${counted(cuts.length + 1, "bin")}` : "New node";
   const record = findNode(node ?? "");
-  if (use === "node") return record ? `Node ${label(record)}` : "A node";
+  if (use === "node") return record ? `→ ${label(record)}` : "A node";
   return use === "weight" ? "Case counts" : "Ignored";
 }
 
 function trouble(column: Column): string {
+  if (column.resembles) return "Check";
+  if (column.use === "new" && fitsModel.value && !needsMark(column)) return "";
   if (column.unmatched > 0) return `${column.unmatched.toLocaleString("en")} unmatched`;
   return needsMark(column) ? "Decimal mark?" : "";
 }
 
 function Columns({ columns }: { columns: Column[] }) {
-  const [name, setName] = useState(columns.find(trouble)?.name);
+  const first = columns.find(trouble) ?? columns.find(({ use }) => use !== "ignore");
+  const [name, setName] = useState(first?.name);
   const chosen = columns.find((column) => column.name === name) ?? columns[0];
   useEffect(() => {
     const button = document.querySelector(".column-list [aria-pressed=true]");
@@ -96,9 +103,10 @@ function FirstRows({ columns, head }: Preview) {
 
 function AddNodes() {
   const count = newColumns.value.length;
+  const adding = count > 0 && !fitsModel.value;
   const [refusal, setRefusal] = useState("");
   async function add(): Promise<void> {
-    if (!(await addNewNodes(({ message }) => setRefusal(message)))) return;
+    if (!(await addNewNodes(newColumns.value, ({ message }) => setRefusal(message)))) return;
     close();
     fitWhenPlaced();
     notify(`Added ${counted(count, "node")}. Next, learn their structure or their tables.`);
@@ -110,25 +118,32 @@ function AddNodes() {
           {refusal}
         </p>
       )}
-      <button type="button" class={count ? "button" : "button primary"} onClick={close}>
-        {count ? "Close" : "Done"}
-      </button>
       {count > 0 && (
-        <button type="button" class="button primary" disabled={!isCurrent.value} onClick={add}>
+        <button
+          type="button"
+          class={adding ? "button primary" : "button"}
+          disabled={!isCurrent.value}
+          onClick={add}
+        >
           Add {counted(count, "new node")}
+        </button>
+      )}
+      {!adding && (
+        <button type="button" class="button primary" onClick={close}>
+          Done
         </button>
       )}
     </>
   );
 }
 
-export function PreviewDialog({ preview }: { preview: Preview }) {
+export function PreviewDialog({ shown }: { shown: Preview }) {
   const [raw, setRaw] = useState(false);
   return (
     <Modal label="Columns of the data" class="preview-dialog" onClose={close}>
       <header>
         <h2 class="ellipsis">{dataset.value?.name}</h2>
-        <span class="muted">{counted(preview.rows, "row")}</span>
+        <span class="muted">{counted(shown.rows, "row")}</span>
         <button type="button" class="button" aria-pressed={raw} onClick={() => setRaw(!raw)}>
           First rows
         </button>
@@ -136,8 +151,8 @@ export function PreviewDialog({ preview }: { preview: Preview }) {
           <X size={16} />
         </button>
       </header>
-      <Notices notices={preview.notices} />
-      {raw ? <FirstRows {...preview} /> : <Columns columns={preview.columns} />}
+      <Notices notices={shown.notices} />
+      {raw ? <FirstRows {...shown} /> : <Columns columns={shown.columns} />}
       <footer>
         <div class="preview-reading">
           <Reading />

@@ -7,9 +7,12 @@ import { DownloadButton } from "./DownloadButton";
 import { JobView, StartButton } from "./JobView";
 import { work } from "./jobs";
 import { NoNodes } from "./NoNodes";
+import { watchModel } from "./remembering";
+import { Source } from "./Source";
 import { Stepper } from "./Stepper";
 
 const scoring = work<{ rows: number; impossible: number }>("score");
+const { outdated } = watchModel("scored-models", scoring);
 const picked = signal("");
 const target = computed(() => nodeAt(picked.value || `${scoring.job.value?.request.target}`));
 
@@ -27,6 +30,7 @@ export function Score() {
   }
   return (
     <>
+      <Source work={scoring} />
       <div class="option picking">
         <span>
           Predict <small class="term">Target</small>
@@ -51,8 +55,9 @@ export function Score() {
                 Scored {counted(rows, "row")}
                 {scored && ` for ${label(scored)}`}.
                 {impossible > 0 &&
-                  ` The model holds ${counted(impossible, "row")} impossible, as the file says.`}
+                  ` ${counted(impossible, "row")} got no score, and the column Problem says why.`}
               </p>
+              {outdated.value && <p class="caution">The model has changed since these scores.</p>}
               <DownloadButton job={job} name="scored" />
             </>
           );

@@ -10,12 +10,15 @@ import { JobView, StartButton } from "./JobView";
 import { recallOptions, work } from "./jobs";
 import { LearningCurve } from "./LearningCurve";
 import { NoNodes } from "./NoNodes";
+import { type Shift, Shifts } from "./Shifts";
+import { Source } from "./Source";
 
 interface Fitted {
   command: (Command & { replaces: object }) | null;
   cases: number;
   log_likelihood: number | null;
   curve: number[];
+  shifts?: Shift[];
 }
 
 const fitting = work<Fitted>("fit", ({ arcs }) => !arcs);
@@ -93,7 +96,7 @@ async function take(command: Command): Promise<void> {
   taking.value = false;
 }
 
-function Outcome({ command, cases, log_likelihood: fit, curve }: Fitted) {
+function Outcome({ command, cases, log_likelihood: fit, curve, shifts = [] }: Fitted) {
   const count = Object.keys(command?.replaces ?? {}).length;
   const tables = `the ${count === 1 ? "table" : "tables"} of ${counted(count, "node")}`;
   if (!command || count === 0) return <p role="status">This data changes no table.</p>;
@@ -104,7 +107,7 @@ function Outcome({ command, cases, log_likelihood: fit, curve }: Fitted) {
         {counted(cases, "case")}.
         {fit !== null && <small class="term">Log likelihood {fit.toLocaleString("en")}</small>}
       </p>
-      {curve.length > 1 && <LearningCurve curve={curve} />}
+      <Shifts shifts={shifts} />
       {isTaken.value ? (
         <p class="muted">
           Open a table to see the cases behind each row. Undo brings the old numbers back.
@@ -119,6 +122,7 @@ function Outcome({ command, cases, log_likelihood: fit, curve }: Fitted) {
           </button>
         </div>
       )}
+      {curve.length > 1 && <LearningCurve curve={curve} />}
     </>
   );
 }
@@ -127,6 +131,7 @@ export function Tables() {
   if (nodes.value.size === 0) return <NoNodes />;
   return (
     <>
+      <Source work={fitting} />
       <Prior />
       <Locked />
       <div class="buttons">

@@ -11,7 +11,7 @@ export interface Dataset {
   name: string;
   bytes: number;
   created: string;
-  matching: Matching | null;
+  matching: Matching;
   search: object | null;
 }
 
@@ -30,6 +30,9 @@ keepListed<Dataset>(
   notifyError,
 );
 
+/** The file whose columns have not been seen yet. */
+export const justAdded = signal("");
+
 export async function addDataset(file: File): Promise<void> {
   await storeModel();
   const body = new FormData();
@@ -38,6 +41,7 @@ export async function addDataset(file: File): Promise<void> {
   batch(() => {
     datasets.value = [added, ...(datasets.value ?? []).filter(({ id }) => id !== added.id)];
     chosenId.value = added.id;
+    justAdded.value = added.id;
   });
 }
 

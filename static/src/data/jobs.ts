@@ -15,7 +15,7 @@ import { modelId } from "../store/model";
 import { notifyError } from "../store/notices";
 import { deleteOwn, fetchOwn, keepListed, NOT_FOUND, requestOwn, storeModel } from "./api";
 import { noteUnfinished } from "./arriving";
-import { dataset, whenKept } from "./datasets";
+import { dataset, datasets, whenKept } from "./datasets";
 
 export type JobType = "preview" | "rows" | "fit" | "learn" | "validate" | "score" | "sample";
 type Fields = Record<string, unknown>;
@@ -191,9 +191,12 @@ export function recallOptions<Options extends object>(of: Work, options: Signal<
   });
 }
 
-/** Saves the CSV of a `score` or `sample`, as in "Asia.scored.csv". */
+/** Saves the CSV of a `score` or `sample`, as in "sites.scored.csv" or "Asia.sample.csv". */
 export function downloadFile(job: Job, name: string): void {
+  const source = datasets.value?.find(({ id }) => id === job.data)?.name;
   fetchOwn(`/jobs/${job.id}/file`)
-    .then(async (response) => save(await response.blob(), `${name}.csv`))
+    .then(async (response) =>
+      save(await response.blob(), `${name}.csv`, source?.replace(/\.\w+(\.gz)?$/, "")),
+    )
     .catch(notifyError);
 }

@@ -20,6 +20,9 @@ export interface Correction {
 
 export interface Matching {
   columns?: Record<string, Correction>;
+  /** For a decision without a column, the option taken in every row. */
+  decided?: Record<Id, Id>;
+  missing?: string[];
   decimal?: "." | "," | null;
 }
 
@@ -35,6 +38,7 @@ export interface Column {
   name: string;
   use: Use;
   node: Id | null;
+  resembles: Id | null;
   binning: Binning | null;
   cuts: number[] | null;
   reason: string;
@@ -42,6 +46,7 @@ export interface Column {
   distinct: number;
   numeric: boolean;
   values: Value[];
+  state_counts: number[];
   unmatched: number;
   histogram: { edges: number[]; counts: number[] } | null;
 }
@@ -55,5 +60,5 @@ export interface Preview {
   columns: Column[];
   head: string[][];
   nodes_without_data: Id[];
-  command: Command | null;
+  command: { commands: (Command & { id?: Id; node?: Id })[] } | null;
 }

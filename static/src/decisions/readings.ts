@@ -24,6 +24,16 @@ export const variables = computed(() =>
 /** The same at the selected step, as questions name them. */
 export const variablesNow = computed(() => variables.value.flatMap(({ id }) => nodeAt(id) ?? []));
 
+/** The ids of the nodes that a chance node depends on. */
+export const causes = computed(
+  () =>
+    new Set(
+      orderedNodes.value.flatMap(({ kind, parents }) =>
+        kind === "chance" ? parents.map(({ id }) => id) : [],
+      ),
+    ),
+);
+
 export interface Options {
   /** For each option, the total expected utility if it were taken now. */
   texts: string[];

@@ -1,4 +1,5 @@
 import "../styles/history.css";
+import "../styles/switch.css";
 import { baseline } from "./comparing";
 import { DifferenceList } from "./DifferenceList";
 import { section } from "./listing";

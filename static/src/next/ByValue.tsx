@@ -7,6 +7,7 @@ import { names, nodeLabel, nodeNamed } from "../analyses/named";
 import { useMarks } from "../canvas/marks";
 import type { Values, Worth } from "../decisions/result";
 import { exceeds, LOCAL_OPTIMUM, utilityText } from "../decisions/wording";
+import { listed } from "../shared/wording";
 import { findingList } from "../store/findings";
 import { useAnswer } from "../store/questions";
 import { Answers, Cost, CostSwitch, Name } from "./CandidateRow";
@@ -59,6 +60,10 @@ function Ranked({ values }: { values: Values }) {
   const [count, setCount] = useState(SHOWN);
   const { candidates, optimal } = values;
   const most = Math.max(Number.MIN_VALUE, ...candidates.map(({ value }) => value));
+  const useful = candidates.filter(({ value }) => exceeds(value, 0));
+  const idle = candidates
+    .filter((each) => !useful.includes(each))
+    .map(({ node }) => nodeLabel(node));
   const rows = () => [
     ["Node", "Value of information", "Known before", "Cost"],
     ...candidates.map((each) => [
@@ -73,14 +78,19 @@ function Ranked({ values }: { values: Values }) {
       <p>{sentence(values)}</p>
       {!optimal && <p class="table-draft">{LOCAL_OPTIMUM}</p>}
       <ol class="candidates" aria-label="Nodes to observe" tabIndex={-1}>
-        {candidates.slice(0, count).map((each) => (
+        {useful.slice(0, count).map((each) => (
           <Row key={each.node} worth={each} most={most} />
         ))}
       </ol>
-      {candidates.length > count && (
+      {useful.length > count && (
         <button type="button" class="link" onClick={() => setCount(count + 2 * SHOWN)}>
-          Show more of the {candidates.length.toLocaleString("en")}
+          Show more of the {useful.length.toLocaleString("en")}
         </button>
+      )}
+      {useful.length > 0 && idle.length > 0 && (
+        <p class="muted">
+          None of these, alone, would change what you should do: {listed(idle, SHOWN)}.
+        </p>
       )}
       <DownloadCsv name="value-of-information" rows={rows} />
     </>

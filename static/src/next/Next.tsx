@@ -1,6 +1,5 @@
 import { gesture } from "../shared/touch";
 import "../styles/questions.css";
-import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { Answered } from "../analyses/Answered";
 import { DownloadCsv } from "../analyses/DownloadCsv";
@@ -10,6 +9,7 @@ import { TargetPicker } from "../analyses/TargetPicker";
 import { about, type Target, target, targetText } from "../analyses/target";
 import { useMarks } from "../canvas/marks";
 import { hasDecisions, hasUtilities } from "../decisions/readings";
+import { Switch } from "../shared/Switch";
 import { findingList } from "../store/findings";
 import { label } from "../store/model";
 import { useAnswer } from "../store/questions";
@@ -17,6 +17,7 @@ import { ByValue } from "./ByValue";
 import { CandidateRow, CostSwitch, inBits } from "./CandidateRow";
 import { costsInUse } from "./costs";
 import { leaders } from "./leaders";
+import { byUtility } from "./opening";
 import type { Ranking } from "./result";
 
 const [FIRST_SHOWN, MORE_SHOWN] = [8, 24];
@@ -117,23 +118,11 @@ function ByInformation() {
   );
 }
 
-const byUtility = signal(true);
-
 export function Next() {
   if (!hasDecisions.value || !hasUtilities.value) return <ByInformation />;
   return (
     <>
-      <select
-        class="input"
-        aria-label="Rank by"
-        value={byUtility.value ? "utility" : "bits"}
-        onChange={({ currentTarget }) => {
-          byUtility.value = currentTarget.value === "utility";
-        }}
-      >
-        <option value="utility">By its worth to the decisions</option>
-        <option value="bits">By what it tells about one node</option>
-      </select>
+      <Switch names={["Worth to decisions", "What drives a node"]} first={byUtility} />
       {byUtility.value ? <ByValue /> : <ByInformation />}
     </>
   );

@@ -37,11 +37,15 @@ function NodeBars({ node, cases }: { node: NodeRecord; cases: Case[] }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
     <section class="node-bars" aria-label={`${label(node)} by scenario`} tabIndex={0}>
-      <table>
+      <table style={{ "--states": node.states.length }}>
         <thead>
           <tr>
             <th scope="col">{label(node)}</th>
-            {isNumeric(node) && <th scope="col">mean ± sd</th>}
+            {isNumeric(node) && (
+              <th scope="col" class="mean">
+                mean ± sd
+              </th>
+            )}
             {node.states.map((state) => (
               <th key={state.id} scope="col">
                 {label(state)}
@@ -61,12 +65,12 @@ function NodeBars({ node, cases }: { node: NodeRecord; cases: Case[] }) {
 
 function Utilities({ cases }: { cases: Case[] }) {
   return (
-    <section class="node-bars" aria-label="Expected utility by scenario">
+    <section class="node-bars utilities" aria-label="Expected utility by scenario">
       <table>
         <thead>
           <tr>
-            <th scope="col">Best policy</th>
-            <th scope="col">expected utility</th>
+            <th scope="col">Expected utility</th>
+            <th scope="col">with the best policy</th>
           </tr>
         </thead>
         <tbody>

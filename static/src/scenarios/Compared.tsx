@@ -11,7 +11,7 @@ import type { NodeRecord } from "../store/protocol";
 import { connection } from "../store/socket";
 import { Bars } from "./Bars";
 import { MOST_COMPARED, ticked } from "./matching";
-import { type Case, type Comparison, useComparison } from "./useComparison";
+import { type Case, type Comparison, useComparison, withoutRepeat } from "./useComparison";
 
 function rowsOf(node: NodeRecord, cases: Case[]): (string | number)[][] {
   const row = (name: string, read: (marginal: number[]) => number | undefined) => [
@@ -77,7 +77,8 @@ export function Compared() {
         {message ??
           (pending && nodes.length === 0
             ? waiting
-            : chosenNodes.value.length === 0 && "Showing the nearby nodes that differ most.")}
+            : chosenNodes.value.length === 0 &&
+              "Showing the outcomes, and the nodes that differ most.")}
       </p>
       {ticked.value.length > MOST_COMPARED && (
         <p class="muted">Only the first {MOST_COMPARED} ticked scenarios are compared.</p>
@@ -89,7 +90,7 @@ export function Compared() {
             <h3>Scenarios side by side</h3>
             <CloseButton onClick={close} />
           </div>
-          <Bars comparison={comparison} />
+          <Bars comparison={withoutRepeat(comparison)} />
         </Dialog>
       )}
     </section>

@@ -2,7 +2,7 @@ import { findingText } from "../findings/wording";
 import { orderedScenarios } from "../store/model";
 import { Bars } from "./Bars";
 import { ticked } from "./matching";
-import type { Comparison } from "./useComparison";
+import { type Comparison, withoutRepeat } from "./useComparison";
 
 /** Every scenario in words, then the comparison as the Scenarios tab has it. */
 export function ReportScenarios({ comparison }: { comparison: Comparison }) {
@@ -20,7 +20,7 @@ export function ReportScenarios({ comparison }: { comparison: Comparison }) {
       {comparison.message ? (
         <p>{comparison.message}</p>
       ) : (
-        ticked.value.length > 0 && <Bars comparison={comparison} />
+        ticked.value.length > 0 && <Bars comparison={withoutRepeat(comparison)} />
       )}
     </section>
   );

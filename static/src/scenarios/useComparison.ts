@@ -3,16 +3,18 @@
 import { computed } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { chosenNodes } from "../analyses/ChosenNodes";
+import { causes } from "../decisions/readings";
 import { describeClash, findingText } from "../findings/wording";
 import { enteredList, placeOf } from "../store/findings";
 import { nodes, orderedNodes } from "../store/model";
 import type { Finding, Id, NodeRecord, Results } from "../store/protocol";
 import { useAnswer } from "../store/questions";
 import { idAt, nodeAt, plainId } from "../store/steps";
-import { MOST_COMPARED, ticked } from "./matching";
+import { MOST_COMPARED, matching, ticked } from "./matching";
 
 const MOST_CANDIDATES = 100;
 const SUGGESTED = 4;
+const ROUNDING = 1e-9;
 
 export interface Case {
   name: string;
@@ -67,9 +69,12 @@ function mostDifferent(ids: Id[], cases: Case[]): Id[] {
     const ranges = columns.map((column) => Math.max(...column) - Math.min(...column));
     return given.has(id) ? -1 : ranges.reduce((sum, range) => sum + range, 0);
   };
-  const spreads = ids.map((id) => ({ id, spread: spread(id) }));
-  return spreads
-    .sort((a, b) => b.spread - a.spread)
+  const ranked = ids.map((id) => ({ id, spread: spread(id) })).sort((a, b) => b.spread - a.spread);
+  // An effect fades along the arcs, yet the model is usually about what lies at their end.
+  const ends = ranked.filter(
+    ({ id, spread }) => spread > ROUNDING && !causes.value.has(plainId(id)),
+  );
+  return [...new Set([...ends.slice(0, SUGGESTED / 2), ...ranked])]
     .slice(0, SUGGESTED)
     .map(({ id }) => id);
 }
@@ -111,4 +116,10 @@ export function useComparison(): Comparison {
     ? chosen
     : suggested.current.flatMap((id) => nodeAt(plainId(id)) ?? []);
   return { cases, nodes: shown, pending, message };
+}
+
+/** For a view that is only read: current findings that are a compared scenario's add nothing. */
+export function withoutRepeat(comparison: Comparison): Comparison {
+  const repeats = matching.value.some((scenario) => compared.value.includes(scenario));
+  return { ...comparison, cases: comparison.cases.filter(({ current }) => !(current && repeats)) };
 }

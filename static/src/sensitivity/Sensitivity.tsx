@@ -8,6 +8,7 @@ import { names, nodeNamed } from "../analyses/named";
 import { TargetPicker } from "../analyses/TargetPicker";
 import { about, type Target, target, targetText } from "../analyses/target";
 import { type Mark, useMarks } from "../canvas/marks";
+import { showDrivers } from "../next/opening";
 import { findingList } from "../store/findings";
 import type { Results } from "../store/protocol";
 import { useAnswer } from "../store/questions";
@@ -150,6 +151,12 @@ export function Sensitivity() {
       <TargetPicker />
       {subject && <Numbers key={JSON.stringify(about(subject))} subject={subject} />}
       <StrengthChoice />
+      <p class="muted">
+        This ranks the numbers in the tables.{" "}
+        <button type="button" class="link" onClick={showDrivers}>
+          Rank the nodes instead
+        </button>
+      </p>
     </>
   );
 }

@@ -2,6 +2,8 @@ import "../styles/structure.css";
 import { signal } from "@preact/signals";
 import { Progress, StartButton } from "../data/JobView";
 import { NoNodes } from "../data/NoNodes";
+import { Source } from "../data/Source";
+import { Switch } from "../shared/Switch";
 import { nodes } from "../store/model";
 import { horizon } from "../store/steps";
 import { stopDrawing } from "./constraints";
@@ -26,26 +28,12 @@ export function Structure() {
   const proposal = learning.result.value;
   return (
     <>
-      {proposal && (
-        <div class="switch">
-          {["Search", "Proposal"].map((name, at) => (
-            <button
-              key={name}
-              type="button"
-              aria-pressed={revising.value === (at === 0)}
-              onClick={() => {
-                revising.value = at === 0;
-              }}
-            >
-              {name}
-            </button>
-          ))}
-        </div>
-      )}
+      {proposal && <Switch names={["Search", "Proposal"]} first={revising} />}
       {proposal && !revising.value ? (
         <Review proposal={proposal} again={start} />
       ) : (
         <>
+          <Source work={learning} />
           <Settings />
           <Rules />
           <StartButton

@@ -29,7 +29,8 @@ function Score({ result, name }: { result: Validation; name: keyof Scores }) {
 }
 
 function Confusion({ result }: { result: Validation }) {
-  const { states, confusion, commonest } = result;
+  const { states, confusion } = result;
+  const crowded = states.length > 3 || states.join("").length > 14;
   const share = (truth: number, guess: number) =>
     (confusion[truth]?.[guess] ?? 0) / (casesOf(result, truth) || 1);
   return (
@@ -38,7 +39,7 @@ function Confusion({ result }: { result: Validation }) {
         What does it mistake for what? <small class="term">Confusion matrix</small>
       </h3>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
-      <div class="figures confusion" tabIndex={0}>
+      <div class={`figures confusion${crowded ? " crowded" : ""}`} tabIndex={0}>
         <table aria-label="Confusion matrix">
           <thead>
             <tr>
@@ -47,8 +48,8 @@ function Confusion({ result }: { result: Validation }) {
                 <br />
                 Truly&nbsp;↓
               </th>
-              {[...states, "Right", "Baseline"].map((name, at) => (
-                <th key={at} scope="col" class="figure">
+              {[...states, "Right"].map((name, at) => (
+                <th key={at} scope="col" class="figure" title={name}>
                   {name}
                 </th>
               ))}
@@ -57,7 +58,9 @@ function Confusion({ result }: { result: Validation }) {
           <tbody>
             {states.map((state, truth) => (
               <tr key={state}>
-                <th scope="row">{state}</th>
+                <th scope="row" title={state}>
+                  {state}
+                </th>
                 {confusion[truth]?.map((count, guess) => (
                   <td
                     key={guess}
@@ -68,9 +71,6 @@ function Confusion({ result }: { result: Validation }) {
                   </td>
                 ))}
                 <td>{casesOf(result, truth) ? percent(share(truth, truth)) : "–"}</td>
-                <td class="muted">
-                  {casesOf(result, truth) ? percent(Number(state === commonest)) : "–"}
-                </td>
               </tr>
             ))}
           </tbody>

@@ -10,6 +10,7 @@ import { JobView, Notices, StartButton } from "../data/JobView";
 import { wasFittedTo, work } from "../data/jobs";
 import { NoNodes } from "../data/NoNodes";
 import { watchModel } from "../data/remembering";
+import { Decided } from "../data/Source";
 import { CloseButton, closeDialog, Dialog } from "../panels/Dialog";
 import { NumberOption } from "../shared/NumberOption";
 import { nodes } from "../store/model";
@@ -132,6 +133,7 @@ export function Validate() {
         ))}
       </select>
       <Fairness />
+      {source.value?.id === dataset.value?.id && <Decided work={validating} />}
       {!testFile.value && (
         <>
           <NumberOption

@@ -1,0 +1,75 @@
+/** Which file a step works on, and what that file leaves unsaid. */
+
+import { causes } from "../decisions/readings";
+import { label } from "../store/model";
+import { findNode, plainId } from "../store/steps";
+import { chosenId, dataset, datasets } from "./datasets";
+import type { Work } from "./jobs";
+import { showStep } from "./opening";
+import { preview, rematch, useFreshPreview } from "./previewing";
+
+/** A choice for each decision that has an effect and no column. It outdates the `work`. */
+export function Decided({ work }: { work: Work }) {
+  useFreshPreview();
+  const open = (preview.value?.nodes_without_data ?? [])
+    .flatMap((id) => findNode(id) ?? [])
+    .filter(({ id, kind }) => kind === "decision" && causes.value.has(plainId(id)));
+  const decided = dataset.value?.matching?.decided ?? {};
+  function choose(decision: string, option: string): void {
+    const { [decision]: _, ...others } = decided;
+    rematch({ decided: option ? { ...others, [decision]: option } : others });
+    work.forget();
+  }
+  return (
+    <>
+      {open.map((node) => {
+        const option = node.states.find(({ id }) => id === decided[node.id]);
+        return (
+          <label key={node.id} class={option ? "decided" : "decided caution"}>
+            <span>
+              No column gives the decision <strong>{label(node)}</strong>. In every row it is
+            </span>
+            <select
+              class="input"
+              value={option?.id ?? ""}
+              onChange={({ currentTarget }) => choose(node.id, currentTarget.value)}
+            >
+              <option value="">(not known)</option>
+              {node.states.map((state) => (
+                <option key={state.id} value={state.id}>
+                  {label(state)}
+                </option>
+              ))}
+            </select>
+          </label>
+        );
+      })}
+    </>
+  );
+}
+
+export function Source({ work }: { work: Work }) {
+  return (
+    <>
+      <label class="option picking">
+        File
+        <select
+          class="input"
+          value={dataset.value?.id}
+          onChange={({ currentTarget }) => {
+            if (currentTarget.value) chosenId.value = currentTarget.value;
+            else showStep("Data");
+          }}
+        >
+          {datasets.value?.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+          <option value="">Another file…</option>
+        </select>
+      </label>
+      <Decided work={work} />
+    </>
+  );
+}
