@@ -1,0 +1,106 @@
+"""The manual's links lead somewhere, and its reference pages list just what the code has."""
+
+import posixpath
+import re
+
+from django.core.management import BaseCommand, get_commands, load_command_class
+
+import inference
+from editor.api.routes import api
+from inference.formats import FORMATS
+from inference.network.commands import COMMAND
+from inference.network.formulas.functions import CALLABLE
+from tests.docs.manual import PAGES, ROOT, anchors_of, links_of, rows_of, text_of
+
+SETTING = r"BELIEFBOARD_[A-Z_]+"
+SOURCE = "\n".join(
+    path.read_text(encoding="utf-8")
+    for package in ("editor", "inference")
+    for path in (ROOT / package).rglob("*.py")
+)
+
+
+def pages_in(folder):
+    return text_of(*(page for page in PAGES if page.startswith(folder)))
+
+
+def test_every_link_resolves_and_every_page_is_linked():
+    broken, linked = [], {"README.md"}
+    for page in PAGES:
+        for link in (each for each in links_of(page) if "://" not in each):
+            path, _, anchor = link.partition("#")
+            to = posixpath.normpath(posixpath.join(page, "..", path)) if path else page
+            if not (ROOT / to).exists() or (anchor and anchor not in anchors_of(to)):
+                broken.append(f"{page}: {link}")
+            if path:
+                linked.add(to)
+    assert broken == []
+    assert set(PAGES) - linked == set()
+
+
+def test_the_pages_that_comments_name_exist():
+    scripts = (path.read_text(encoding="utf-8") for path in ROOT.glob("static/src/**/*.ts*"))
+    assert set(re.findall(r"docs/[\w/-]+\.md", SOURCE + "".join(scripts))) - set(PAGES) == set()
+
+
+def test_every_setting_and_limit_is_listed():
+    listed = text_of("docs/deployment.md", "docs/limits.md")
+    assert set(re.findall(SETTING, listed)) == set(re.findall(SETTING, SOURCE))
+
+
+def test_the_limits_have_the_values_listed():
+    defaults = re.findall(r'"(BELIEFBOARD_MAX_\w+)",\s*([\d_]+)', SOURCE)
+    listed = {row[2]: row[1] for row in rows_of("docs/limits.md", "Limit") if any(row[2:])}
+    assert listed == {setting: f"{int(value):,}" for setting, value in defaults}
+
+
+def options_of(command):
+    parser = command.create_parser("", "")
+    return {option for action in parser._actions for option in action.option_strings}
+
+
+def test_every_command_and_option_is_listed():
+    page = text_of("docs/command-line.md")
+    names = [name for name, app in get_commands().items() if app == "editor"]
+    assert [name for name in names if f"`{name.replace('_', '-')}" not in page] == []
+    options = set().union(*(options_of(load_command_class("editor", name)) for name in names))
+    djangos = options_of(BaseCommand())
+    assert options - djangos - set(re.findall(r"-[\w-]+", page)) == set()
+    assert set(re.findall(r"--[a-z][\w-]+", page)) - options == set()
+
+
+def test_the_user_pages_show_every_public_name_and_no_other():
+    name = r"\binference\.(\w+)"
+    assert set(re.findall(name, pages_in("docs/library/"))) == set(inference.__all__)
+    for_users = text_of(*(page for page in PAGES if "architecture" not in page))
+    assert set(re.findall(name, for_users)) == set(inference.__all__)
+
+
+def test_every_route_is_listed():
+    listed = re.findall(r"`(GET|POST|PUT|DELETE) ([^`?]+)", pages_in("docs/api/"))
+    routes = {
+        (method.upper(), path)
+        for path, methods in api.get_openapi_schema()["paths"].items()
+        for method in methods
+    }
+    found = {(method, path.replace("…", "/api/models/{id}")) for method, path in listed}
+    assert found == routes | {("GET", "/healthz")}
+
+
+def test_every_editing_command_is_listed_with_its_fields():
+    schemas = COMMAND.json_schema()
+    listed = {row[0]: row[1] for row in rows_of("docs/api/commands.md", "type")}
+    kinds = schemas["discriminator"]["mapping"]
+    assert listed.keys() == kinds.keys()
+    for kind, reference in kinds.items():
+        fields = schemas["$defs"][reference.rpartition("/")[2]]["properties"].keys()
+        missing = fields - {"type", "command_id", "base", *re.findall(r"\w+", listed[kind])}
+        assert missing == set(), kind
+
+
+def test_every_function_of_formulas_and_every_suffix_is_listed():
+    assert set(CALLABLE) - set(re.findall(r"`(\w+)[(`]", text_of("docs/formulas.md"))) == set()
+    suffixes = {
+        each for row in rows_of("docs/formats/README.md", "Format") for each in row[1].split(", ")
+    }
+    assert suffixes == {f".{suffix}" for each in FORMATS for suffix in each.suffixes}
