@@ -104,6 +104,11 @@ _ON_DEMAND = {
 }
 
 
+def __dir__() -> list[str]:
+    """Completion in a notebook should offer the names that are not loaded yet."""
+    return __all__
+
+
 def __getattr__(name: str) -> Any:
     if name not in _ON_DEMAND:
         raise AttributeError(f"module 'inference' has no attribute '{name}'")

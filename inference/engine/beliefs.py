@@ -1,12 +1,17 @@
 """The answer to a click."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from inference.display import columns, node_count
+from inference.errors import listed
+
 if TYPE_CHECKING:
+    from inference.engine.findings import Names
     from inference.engine.solution import Solution
 
 
@@ -19,24 +24,24 @@ class Beliefs(Mapping[Hashable, NDArray[np.float64]]):
     policies they follow.
     """
 
-    __slots__ = ("_spans", "errors", "flat", "log_evidence", "solution")
+    __slots__ = ("_names", "errors", "flat", "log_evidence", "solution")
 
     def __init__(
         self,
-        spans: Mapping[Hashable, slice],
+        names: "Names",
         flat: NDArray[np.float64],
         log_evidence: float | None,
         errors: NDArray[np.float64] | None = None,
         solution: "Solution | None" = None,
     ) -> None:
-        self._spans = spans
+        self._names = names
         self.flat = flat
         self.log_evidence = log_evidence
         self.errors = errors
         self.solution = solution
 
     def under(self, solution: "Solution") -> "Beliefs":
-        return Beliefs(self._spans, self.flat, self.log_evidence, self.errors, solution)
+        return Beliefs(self._names, self.flat, self.log_evidence, self.errors, solution)
 
     @property
     def exact(self) -> bool:
@@ -44,14 +49,23 @@ class Beliefs(Mapping[Hashable, NDArray[np.float64]]):
         return self.errors is None
 
     def __getitem__(self, name: Hashable) -> NDArray[np.float64]:
-        return self.flat[self._spans[name]]
+        return self.flat[self._names.spans[name]]
 
     def __iter__(self) -> Iterator[Hashable]:
-        return iter(self._spans)
+        return iter(self._names.spans)
 
     def __len__(self) -> int:
-        return len(self._spans)
+        return len(self._names.spans)
 
     def __repr__(self) -> str:
-        kind = "Exact" if self.exact else "Sampled"
-        return f"<{kind} beliefs of {len(self)} nodes, log_evidence={self.log_evidence}>"
+        heading = f"{'Exact' if self.exact else 'Sampled'} beliefs of {node_count(len(self))}"
+        if self.log_evidence is not None and self.log_evidence < -1e-12:
+            # A Decimal holds chances that are too small for a float.
+            heading += f", given findings of probability {Decimal(self.log_evidence).exp():.4g}"
+        if self.errors is not None:
+            heading += f", within ±{self.errors.max(initial=0):.2g}"
+        return columns(heading, ((str(name), self._line(name)) for name in self), len(self))
+
+    def _line(self, name: Hashable) -> str:
+        pairs = zip(self._names.states[name], self[name], strict=True)
+        return listed([f"{state}: {chance:.4g}" for state, chance in pairs])

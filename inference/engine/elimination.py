@@ -64,7 +64,7 @@ def _by_pgmpy(
         return None
     if log_evidence == -math.inf:
         return None
-    return Beliefs(names.spans, flat, None if targets else min(log_evidence, 0.0))
+    return Beliefs(names, flat, None if targets else min(log_evidence, 0.0))
 
 
 class _Queries:

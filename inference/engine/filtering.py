@@ -38,9 +38,9 @@ class Timeline(NamedTuple):
         constant = self._by_state([step is None for step in self.steps])
         flat[constant] = smoothed.flat[constant]
         if errors is None or smoothed.errors is None:
-            return Beliefs(names.spans, flat, smoothed.log_evidence)
+            return Beliefs(names, flat, smoothed.log_evidence)
         errors[constant] = smoothed.errors[constant]
-        return Beliefs(names.spans, flat, smoothed.log_evidence, errors)
+        return Beliefs(names, flat, smoothed.log_evidence, errors)
 
     def _by_state(self, values: Sequence[int]) -> NDArray[Any]:
         return np.repeat(values, self.tables.cards[: len(values)])

@@ -1,6 +1,7 @@
 """To and from pgmpy's models, in linear time. Nothing else on the way to the arrays loads pgmpy."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -19,10 +20,12 @@ from inference.network.policies import plain
 from inference.network.table import Table
 
 
-def lower(network: Network) -> DiscreteBayesianNetwork:
+def lower(
+    network: Network, rename: Callable[[Variable], Variable] = lambda variable: variable
+) -> DiscreteBayesianNetwork:
     """The network's nodes, by name and in order, and then any auxiliary nodes."""
     cpds = [
-        _cpd(family, Table((), values).probabilities())
+        _cpd(list(map(rename, family)), Table((), values).probabilities())
         for family, values in conditionals(plain(network))
     ]
     model = DiscreteBayesianNetwork()
@@ -33,6 +36,26 @@ def lower(network: Network) -> DiscreteBayesianNetwork:
     nx.DiGraph.add_edges_from(model, arcs)
     model.cpds = cpds
     return model
+
+
+def lower_like(network: Network, like: DiscreteBayesianNetwork | None) -> DiscreteBayesianNetwork:
+    """With names that were not text, such as `True` or `7`, as they are in `like`.
+
+    Elsewhere the states "0", "1", … become numbers, as pgmpy names them when it is given no names.
+    """
+    known = {str(cpd.variable): cpd for cpd in ([] if like is None else like.cpds)}
+
+    def rename(variable: Variable) -> Variable:
+        name: Any = variable.name
+        own: Any = range(len(variable.states))
+        if cpd := known.get(name):
+            name, own = cpd.variable, cpd.state_names[cpd.variable]
+        elif variable.states != tuple(map(str, own)):
+            return variable
+        by_text = {str(state): state for state in own}
+        return Variable(name, tuple(by_text.get(state, state) for state in variable.states))
+
+    return lower(network, rename)
 
 
 def _cpd(family: Sequence[Variable], values: Floats) -> TabularCPD:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
 
+from inference.display import node_count
 from inference.engine.beliefs import Beliefs
 from inference.engine.deciding import Decider
 from inference.engine.exact import Exact
@@ -61,6 +62,10 @@ class Reasoner:
         self.exact = self._solver is not None
         self._exact = Exact(self._tables, self._names, self._solver)
         self._sampling = None if self.exact else Sampling(self._tables, self._names, self._exact)
+
+    def __repr__(self) -> str:
+        method = "exact" if self.exact else "sampling"
+        return f"<{type(self).__name__}: {node_count(len(self.variables))}, {method}>"
 
     @property
     def nbytes(self) -> int:
@@ -126,7 +131,7 @@ class Reasoner:
                 raise exact.impossible(findings, do)
         # Rounding must not make a probability exceed 1, nor make no findings less than certain.
         log_evidence = log_evidence if findings and log_evidence < 0 else 0.0
-        return Beliefs(names.spans, marginals, None if held else log_evidence)
+        return Beliefs(names, marginals, None if held else log_evidence)
 
     def filtered(self, findings: Findings | None = None, do: Findings | None = None) -> Beliefs:
         """As `beliefs`, but each time step is given only the findings up to it.

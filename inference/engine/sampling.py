@@ -99,7 +99,7 @@ class Sampling:
                 flat[first[node] : first[node + 1]] = shares
             shown = slice(names.visible_states)
             log_evidence = None if targets else estimate.log_evidence
-            return Beliefs(names.spans, flat[shown], log_evidence, (errors * is_open)[shown])
+            return Beliefs(names, flat[shown], log_evidence, (errors * is_open)[shown])
 
         for batch in range(1, batches + 1):
             estimate.add(*run.draw(self._batch))

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 
-from inference.errors import ModelError
+from inference.display import columns, node_count
+from inference.errors import ModelError, listed
 from inference.network import kinds
 from inference.network.checks import Check
 from inference.network.distributions import NoisyMax
@@ -83,7 +84,17 @@ class Network:
         return {name: value for name, value in dict(vars(self)).items() if name != "_unrolled"}
 
     def __repr__(self) -> str:
-        return f"<Network {self.name!r}: {len(self)} nodes>"
+        return f"<Network {self.name!r}: {node_count(len(self))}>"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """For IPython and notebooks."""
+        rows = ((node.name, self._summary(node)) for node in self)
+        printer.text(columns(repr(self), rows, len(self)))
+
+    def _summary(self, node: Node) -> str:
+        kind = "" if node.kind == "chance" else f"({node.kind}) "
+        parents = listed([parent.name for parent in self.family(node)[:-1]])
+        return f"{kind}{listed(node.states)}{parents and '  ← '}{parents}"
 
     def __len__(self) -> int:
         return len(self.nodes)

@@ -1,5 +1,6 @@
 """From a pgmpy model to a document."""
 
+from os import PathLike
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +17,10 @@ ROW_TOLERANCE = 0.01 + 1e-5
 
 
 def from_pgmpy(model: "DiscreteBayesianNetwork") -> Network:
+    if not hasattr(model, "cpds") or not all(hasattr(cpd, "state_names") for cpd in model.cpds):
+        hint = " Read a file with inference.load." if isinstance(model, str | PathLike) else ""
+        kind = type(model).__name__
+        raise ModelError(f"This needs a pgmpy DiscreteBayesianNetwork, not a {kind}.{hint}")
     cpds = {cpd.variable: cpd for cpd in model.cpds}
     # A node without a CPD may still have its states named by a child's.
     states = {name: names for cpd in model.cpds for name, names in cpd.state_names.items()}

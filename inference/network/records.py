@@ -117,6 +117,10 @@ class Node(Record):
     parents: tuple[Parent, ...] = Field(default=(), fail_fast=True)
     distribution: Distribution = Tabular()
 
+    def __repr__(self) -> str:
+        kind = "Node" if self.kind == "chance" else self.kind.capitalize()
+        return f"<{kind} {self.name!r}{': ' if self.domain else ''}{listing(self.states)}>"
+
     @property
     def states(self) -> tuple[str, ...]:
         return tuple(map(_NAME, self.domain))

@@ -190,11 +190,17 @@ def test_refusals_point_at_the_step_and_the_field(server, model):
     assert "takes POST" in server.http.get(f"/api/models/{model['id']}/copy").json()["detail"]
 
 
-def test_a_pgmpy_model_is_published_edited_and_fetched_back(server):
-    link = inference.publish(screening().to_pgmpy(), server.url)
+def test_a_pgmpy_model_is_published_edited_and_fetched_back(server, caplog):
+    link = inference.publish(screening().to_pgmpy(), server.url, name="Sent")
     address, key = link.split("#")
     model = {"id": address.rpartition("/")[2], "edit_key": key.partition("=")[2]}
     server.command(model, type="set_cells", node="Disease", values=[[0.2, 0.8]]).raise_for_status()
     assert inference.fetch_pgmpy(link).get_cpds("Disease").values.tolist() == [0.2, 0.8]
+    server.command(model, type="add_node", name="Age").raise_for_status()
+    assert inference.fetch(link.view).name == "Sent"
+    assert "Some rows of 'Age' are not filled in yet." in caplog.messages
+    assert inference.fetch(f"{server.url}/examples/screening").name == "Screening"
+    with pytest.raises(inference.ModelError, match=r"not a str\. Read a file"):
+        inference.publish("asia.bif", server.url)
     with pytest.raises(inference.ModelError, match="no model"):
         inference.fetch(f"{address}x")

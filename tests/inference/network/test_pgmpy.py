@@ -7,7 +7,8 @@ from pgmpy.factors.discrete import TabularCPD
 from pgmpy.inference import VariableElimination
 from pgmpy.models import DiscreteBayesianNetwork
 
-from inference import ModelError, Network
+from inference import Engine, ModelError, Network
+from inference.engine.pgmpy_models import lower_like
 from tests.networks import build, rows
 
 
@@ -70,3 +71,20 @@ def test_a_cpd_that_pgmpy_would_refuse_is_not_rescaled():
     model.add_cpds(TabularCPD("A", 2, [[0.2], [0.3]]))
     with pytest.raises(ModelError, match="'A' must sum to one"):
         Network.from_pgmpy(model)
+
+
+def test_names_that_were_not_text_come_back_as_they_were():
+    model = pair(["y", "n"])
+    back = lower_like(Network.from_pgmpy(model), model)
+    assert back.states == {"A": ["y", "n"], 7: [True, False]}
+    assert back.get_cpds(7) == model.get_cpds(7)
+    numbered = build(A=("0 1 2", "", None), B=("1 0", "A", None))
+    assert lower_like(numbered, None).states == {"A": [0, 1, 2], "B": ["1", "0"]}
+
+
+def test_beliefs_print_as_named_states():
+    assert repr(Engine(pair(["y", "n"])).beliefs({7: True})).splitlines() == [
+        "Exact beliefs of 2 nodes, given findings of probability 0.6900",
+        f"  A  y: {0.06 / 0.69:.4g}, n: {0.63 / 0.69:.4g}",
+        "  7  True: 1, False: 0",
+    ]
