@@ -159,7 +159,7 @@ _KIDNEY_STONES = _example(
     "Kidney stones",
     "Simpson's paradox: the better treatment has the worse record.",
     "Pick each treatment: keyhole surgery succeeds more often. Pick a stone size too, and open "
-    "surgery wins for both. This is Simpson's paradox: open surgery was given the large stones. "
+    "surgery wins for both. This is Simpson's paradox: open surgery got most large stones. "
     "Analyse → Seeing and doing shows what each treatment itself does.",
     "Figures from Charig and others (1986).",
     {

@@ -69,7 +69,9 @@ def test_the_tutorial_leads_to_a_shared_model_that_outlasts_a_restart(page, new_
     why.get_by_role("button", name=told("Show the arithmetic")).click()
     expect(why).to_contain_text(told(f"0.008 ÷ 0.107 = {AFTER_POSITIVE:.1%}"))
 
-    board.name_model("Screening")
+    page.get_by_label("Model name").click()
+    board.type("Screening\n")
+    expect(page).to_have_title("Screening · Beliefboard")
     board.saved()
     student = Board(page_on(new_context, "phone"), board.link(told("View link")))
     student.reads(*disease(AFTER_POSITIVE))

@@ -51,6 +51,7 @@ export function Header() {
             class="model-name"
             label="Model name"
             value={name}
+            whole
             onCommit={async (text) => text && send({ type: "update_model", name: text })}
           />
         )}

@@ -12,12 +12,23 @@ interface Props {
   eager?: boolean;
   /** Enter commits without leaving, for a number that is tried again and again. */
   stays?: boolean;
+  /** A click selects all of it, as for a name that is more often replaced than corrected. */
+  whole?: boolean;
 }
 
 type Control = HTMLInputElement & HTMLTextAreaElement;
 
 /** Commits on Enter or on leaving, reverts on Escape, and is never overwritten while typed in. */
-export function TextField({ label, value, onCommit, multiline, eager, stays, ...rest }: Props) {
+export function TextField({
+  label,
+  value,
+  onCommit,
+  multiline,
+  eager,
+  stays,
+  whole,
+  ...rest
+}: Props) {
   const control = useRef<Control>(null);
   const edit = useRef({ value, onCommit, typing: false }).current;
   Object.assign(edit, { value, onCommit });
@@ -51,6 +62,7 @@ export function TextField({ label, value, onCommit, multiline, eager, stays, ...
       onInput={() => {
         edit.typing = true;
       }}
+      onFocus={() => whole && control.current?.select()}
       onBlur={commit}
       onKeyDown={(event: KeyboardEvent) => {
         if (event.isComposing) return;
