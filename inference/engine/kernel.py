@@ -1,5 +1,6 @@
 """The decorator and the array types that every compiled function shares."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -17,6 +18,11 @@ Record = Any  # one of those, whose fields a kernel reads as attributes
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+NO_CACHE = (
+    "Neither the installation nor the home folder can be written, so the engine is compiled "
+    "at every start. Set NUMBA_CACHE_DIR to a folder that can keep it."
+)
+
 
 def kernel(function: Function) -> Function:
     """Compile on first use and keep the machine code on disk.
@@ -24,4 +30,9 @@ def kernel(function: Function) -> Function:
     Kernels are plain loops over arrays that the caller allocates: each NumPy function used
     inside one would add to the wait on a user's first start.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:
+        warnings.warn(NO_CACHE, stacklevel=1)
+        return cast(Function, numba.njit(**options)(function))
