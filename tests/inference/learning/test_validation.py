@@ -36,7 +36,7 @@ def test_the_metrics_are_scikit_learns(target):
         curve = metrics.roc_curve(hits, own, drop_intermediate=False, **options)[:2]
         assert np.transpose(each.roc) == pytest.approx(np.array(curve))
         observed, predicted = calibration.calibration_curve(
-            hits.repeat(weights), own.repeat(weights), n_bins=10
+            hits.repeat(weights), own.repeat(weights), n_bins=10, strategy="uniform"
         )
         assert [part.observed for part in each.calibration] == pytest.approx(observed)
         assert [part.predicted for part in each.calibration] == pytest.approx(predicted)
