@@ -91,18 +91,23 @@ export class SvgPen implements Pen {
     this.add("rect", { x, y, width, height, fill: this.fillStyle });
   }
 
-  /** The text is held to its measured length, so it fits in whatever font a viewer has. */
+  /**
+   * A name is held to its measured length, so it fits in whatever font a viewer has. Figures, on the
+   * right, are not: each would be squeezed by another amount.
+   */
   fillText(text: string, x: number, y: number): void {
     const [weight = 400, size = 12] = this.font.split(" ", 2).map(Number.parseFloat);
-    const length = textWidth(text, this.font);
+    const fit: Record<string, string | number> =
+      this.textAlign === "right"
+        ? { "text-anchor": "end" }
+        : { textLength: textWidth(text, this.font), lengthAdjust: "spacingAndGlyphs" };
     const attributes = {
-      x: this.textAlign === "right" ? x - length : x,
+      x,
       y: y + BASELINE * size,
       fill: this.fillStyle,
       "font-size": size,
       "font-weight": weight,
-      textLength: length,
-      lengthAdjust: "spacingAndGlyphs",
+      ...fit,
     };
     this.add("text", attributes, text);
   }

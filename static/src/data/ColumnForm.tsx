@@ -4,7 +4,7 @@ import { label } from "../store/model";
 import { findNode, unrolled } from "../store/steps";
 import { Bins } from "./Bins";
 import { dataset } from "./datasets";
-import { type Column, type Correction, needsMark, type Use } from "./matching";
+import { type Column, type Correction, needsMark, type Use, type Value } from "./matching";
 import {
   addNewNodes,
   amend,
@@ -21,6 +21,8 @@ type Props = { column: Column; columns: Column[] };
 /** An option that names a state or a node starts with "=", so none is taken for this. */
 const MISSING = "missing";
 const MOST_OFFERS = 3;
+
+const isOutside = ({ value, status }: Value): boolean => status === "unmatched" && /\d/.test(value);
 
 function UseField({ column, columns }: Props) {
   const keyOf = ({ use, node }: Pick<Correction, "use" | "node">) =>
@@ -263,6 +265,10 @@ export function ColumnForm({ column, columns }: Props) {
         <p class="refusal">
           No state matches {counted(unmatched, "cell")}. Give each value a state, or call it
           missing.
+          {use === "node" &&
+            column.cuts &&
+            column.values.some(isOutside) &&
+            " For numbers beyond the node's intervals, widen those under Numbers in its panel."}
         </p>
       )}
       <MissingEverywhere column={column} columns={columns} />

@@ -1,7 +1,7 @@
 import { useId } from "preact/hooks";
 import { send } from "../store/commands";
-import { canEdit, model } from "../store/model";
-import { hasDecisions } from "./readings";
+import { canEdit, model, orderedNodes } from "../store/model";
+import { unrolled } from "../store/steps";
 
 export const MEMORIES = {
   full: {
@@ -20,7 +20,9 @@ export const MEMORIES = {
 export function Memory() {
   const name = useId();
   const held = model.value?.memory;
-  if (!held || !hasDecisions.value) return null;
+  const decisions = unrolled(orderedNodes.value.filter(({ kind }) => kind === "decision"));
+  // A lone decision has nothing to remember.
+  if (!held || decisions.length < 2) return null;
   return (
     <fieldset class="memory">
       <legend>What decisions know</legend>

@@ -70,7 +70,7 @@ function Utilities({ cases }: { cases: Case[] }) {
         <thead>
           <tr>
             <th scope="col">Expected utility</th>
-            <th scope="col">with the best policy</th>
+            <th scope="col">in total</th>
           </tr>
         </thead>
         <tbody>
