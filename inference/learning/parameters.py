@@ -1,5 +1,6 @@
 """Tables from cases: by counting, or by expectation maximisation where there are gaps."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -172,7 +173,20 @@ def fit_cases(
         old = tables[key]
         given = old.values if old.counts is None else old.prior
         tables[key] = Table(old.axes, own, None, cases_behind, given if blended else None)
-    return Fitted(replace(network, tables=tables), _total(cases, log_chances), curve, notices)
+    chosen = _chance_of_choices(network, cases, log_chances)
+    fit, curve = _total(cases, log_chances) - chosen, [each - chosen for each in curve]
+    return Fitted(replace(network, tables=tables), fit, curve, notices)
+
+
+def _chance_of_choices(network: Network, cases: Cases, log_chances: Floats) -> float:
+    """Inference takes a decision for a fair draw, whose log chance is no part of the fit."""
+    nodes = [node for node in network.unrolled if node.kind != "utility"]
+    return -sum(
+        float(cases.weights[(column != MISSING) & (log_chances > -np.inf)].sum())
+        * math.log(len(node.domain))
+        for node, column in zip(nodes, cases.states.T, strict=True)
+        if node.kind == "decision"
+    )
 
 
 def _total(cases: Cases, log_chances: Floats) -> float:

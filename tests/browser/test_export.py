@@ -1,5 +1,6 @@
 """The drawing as a picture, and the help overlay."""
 
+import re
 import struct
 from xml.etree import ElementTree
 
@@ -7,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.drivers import SCREENS, Board, StoredBoard, page_on
+from tests.networks import build, edit
 
 
 def test_export_holds_bars_badges_means_and_notes_in_the_light_theme(new_context, server):
@@ -28,6 +30,17 @@ def test_export_holds_bars_badges_means_and_notes_in_the_light_theme(new_context
     size = struct.unpack(">II", board.export("PNG")[16:24])
     assert size == (2 * int(picture.get("width")), 2 * int(picture.get("height")))
     assert max(board.colour_at(board.points("Disease")(4, 20))) < 80
+
+
+def test_an_arc_goes_round_a_card_that_it_does_not_join(page, server):
+    network = build(A=("y n", "", None), B=("y n", "", None), C=("y n", "A", None))
+    network = edit(network, "move_nodes", positions={"A": [0, 0], "B": [0, 250], "C": [0, 500]})
+    picture = ElementTree.fromstring(StoredBoard(page, server, network).export("SVG"))
+    lines = (re.findall(r"L(\S+) ([-\d.]+)", each.get("d")) for each in picture.iterfind("{*}path"))
+    arc = [(float(x), float(y)) for x, y in max(lines, key=len)]
+    beside = [x for x, y in arc if 250 < y < 330]
+    assert beside
+    assert not any(0 < x < 150 for x in beside)
 
 
 @pytest.mark.parametrize("screen", SCREENS)

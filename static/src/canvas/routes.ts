@@ -10,6 +10,7 @@ import {
   distanceToSegment,
   grow,
   HEADER,
+  overlaps,
   type Point,
   type Segment,
   spanning,
@@ -81,8 +82,11 @@ function swung(parent: Box, child: Box, swing: number): Route {
 const bow = (parent: Box, child: Box, rank: number): Route =>
   swung(parent, child, BOW.first + BOW.next * rank);
 
-const isClear = (route: Route, cards: Box[]): boolean =>
-  !piecesOf(route).some((piece) => cards.some((card) => crosses(piece, card)));
+function isClear(route: Route, cards: Box[]): boolean {
+  const pieces = piecesOf(route);
+  const span = boxAround(route);
+  return !cards.some((card) => overlaps(card, span) && pieces.some((each) => crosses(each, card)));
+}
 
 /** An arc that passed behind a card would read as two: one into that card, and one out of it. */
 export function plainRoute(parent: Box, child: Box, cards: Box[]): Route {
