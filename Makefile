@@ -25,6 +25,7 @@ test-cluster: .venv/dev.stamp
 lint: .venv/dev.stamp
 	$(VENV) -m ruff check
 	$(VENV) -m ruff format --check
+	.venv/bin/lint-imports
 	$(VENV) -m mypy
 	$(VENV) -m editor.frontend lint
 

@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Router
 from pydantic import create_model
 
-from editor.api.beliefs import Findings
 from editor.api.conventions import answers
+from editor.api.findings import Findings
 from editor.workers import client
 from editor.workers.analyses import Worded
 

@@ -7,13 +7,13 @@ from ninja import Query, Router, Status
 from pydantic import BaseModel, Field, StringConstraints
 
 from editor.api import schemas
-from editor.api.beliefs import Findings
 from editor.api.conventions import Key, answers, edited
+from editor.api.findings import Findings
 from editor.api.sharing import link
+from editor.api.tracing import Trace, trace
 from editor.documents import history, links, store
-from editor.documents.editing import announce
 from editor.documents.threads import reading, writing
-from editor.documents.tracing import Trace, trace
+from editor.editing import announce
 from inference.network import differences
 from inference.network.fields import Many, Name, Value
 from inference.network.findings import Finding

@@ -8,10 +8,12 @@ from ninja import Router
 from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
-from editor.api.beliefs import Beliefs, Findings
 from editor.api.conventions import answers, as_response
+from editor.api.findings import Findings
+from editor.beliefs import Beliefs
 from editor.documents.threads import reading
 from editor.workers import client, jobs
+from editor.workers.marginals import unpack_beliefs
 from inference.network.fields import Name
 
 router = Router(tags=["Questions"])
@@ -60,7 +62,7 @@ class Checked(BaseModel):
 async def query(request: HttpRequest, id: str, asked: Query) -> HttpResponse:
     """Every marginal given the findings. Impossible findings give 422."""
     network, payload = await client.call(id, jobs.Click(filtered=asked.filtered), asked.on)
-    return as_response(Beliefs.of(network, jobs.unpack_beliefs(payload, network)))
+    return as_response(Beliefs.of(network, unpack_beliefs(payload, network)))
 
 
 @router.post("/models/{id}/joint", response=answers(200, Joint))

@@ -10,11 +10,12 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from ninja import Body, File, NinjaAPI, Status, UploadedFile
 
+from editor import editing
 from editor.api import analyses, history, jobs, questions, schemas, sharing
 from editor.api.admission import admit
 from editor.api.conventions import Key, answers, key_of
 from editor.api.errors import handle_errors
-from editor.documents import access, editing, links, store
+from editor.documents import access, links, store
 from editor.documents.models import Document
 from editor.documents.threads import drawing, reading, waiting, writing
 from editor.gallery.thumbnail import preview, thumbnail

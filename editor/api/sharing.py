@@ -10,9 +10,9 @@ from ninja import Router, Status
 from editor.api import schemas
 from editor.api.conventions import Key, answers, edited, key_of
 from editor.documents import access, links, store
-from editor.documents.editing import announce
 from editor.documents.models import Document
 from editor.documents.threads import reading, writing
+from editor.editing import announce
 
 router = Router(tags=["Sharing"], auth=Key())
 

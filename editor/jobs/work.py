@@ -27,7 +27,7 @@ def warm(pace: requests.Pace, announce: Callable[[str], None]) -> None:
     """The numerical code is imported only where it is used, so that previews start sooner."""
     if pace == "long":
         import_module("inference.learning.workflows")
-        import_module("editor.jobs.compiling").report_to(announce)
+        import_module("inference.engine.compiling").report_to(announce)
 
 
 def perform(

@@ -6,7 +6,8 @@ from collections import deque
 
 from django.db import DatabaseError, InterfaceError
 
-from editor.documents import access, editing, store
+from editor import editing
+from editor.documents import access, store
 from editor.documents.space import StorageFull, trouble
 from editor.live import messages
 from editor.live.viewer import Viewer

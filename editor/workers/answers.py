@@ -8,7 +8,8 @@ from pydantic_core import to_json
 
 from editor.workers import jobs
 from editor.workers.analyses import Worded
-from editor.workers.jobs import Answer, Marginals
+from editor.workers.jobs import Answer
+from editor.workers.marginals import Marginals, pack_beliefs
 from inference import DecisionError, ImpossibleFindings, ModelError, Network, limits
 from inference.engine.beliefs import Beliefs
 from inference.engine.explanations import Explanation
@@ -92,7 +93,7 @@ class Compiled:
 
         def packed(beliefs: Beliefs, more: bool) -> Answer:
             marginals = Marginals.of(self.document, beliefs)
-            payload = jobs.pack_beliefs(click.seq, self.document.digest, marginals, priors, more)
+            payload = pack_beliefs(click.seq, self.document.digest, marginals, priors, more)
             return {"outcome": "done", "payload": payload, "more": more}
 
         if self.engine.exact or click.filtered or not click.refine:

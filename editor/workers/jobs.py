@@ -1,18 +1,13 @@
-"""What a worker can be asked, and the packing of its answers. Both processes import this."""
+"""What a worker can be asked, and how it answers. Both processes import this."""
 
-import math
-import struct
-from typing import Annotated, Literal, NamedTuple, NotRequired, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
-import numpy as np
 from pydantic import Field, TypeAdapter
 
 from editor.workers.analyses import Worded
 from inference import Network
-from inference.engine.beliefs import Beliefs
 from inference.network.fields import Name, Value
 from inference.network.findings import Resolved
-from inference.network.table import Floats
 
 MOST_JOINT_NODES = 30
 MOST_EXPLANATIONS = 100
@@ -125,54 +120,3 @@ class Answer(TypedDict, total=False):
     message: str
     # The span at fault in a sentence.
     place: list[int]
-
-
-_HEADER = struct.Struct("<II8sd")
-_EXACT, _PRIORS, _MORE, _UTILITIES, _LOCAL = 1, 2, 4, 8, 16
-
-
-class Marginals(NamedTuple):
-    flat: Floats
-    log_evidence: float | None
-    errors: Floats | None
-    # The total expected utility, then that of each option and each utility in the nodes' order.
-    utilities: Floats | None = None
-    optimal: bool = True
-
-    @classmethod
-    def of(cls, network: Network, beliefs: Beliefs) -> "Marginals":
-        found, solution = cls(beliefs.flat, beliefs.log_evidence, beliefs.errors), beliefs.solution
-        if solution is None:
-            return found
-        numbers = solution.options | solution.utilities
-        own = [numbers[node.name] for node in network.unrolled if node.name in numbers]
-        utilities = np.hstack([solution.expected_utility, *own])
-        return found._replace(utilities=utilities, optimal=solution.optimal)
-
-
-def pack_beliefs(
-    seq: int, digest: str, marginals: Marginals, priors: Floats | None, more: bool
-) -> bytes:
-    """The layout is in docs/architecture/protocol.md."""
-    flat, log_evidence, errors, utilities, optimal = marginals
-    flags = _EXACT * (errors is None) + _PRIORS * (priors is not None) + _MORE * more
-    flags += _UTILITIES * (utilities is not None) + _LOCAL * (not optimal)
-    log_evidence = math.nan if log_evidence is None else log_evidence
-    arrays = (each for each in (flat, priors, errors, utilities) if each is not None)
-    header = _HEADER.pack(seq, flags, bytes.fromhex(digest), log_evidence)
-    return header + b"".join(array.astype("<f8", copy=False).tobytes() for array in arrays)
-
-
-def unpack_beliefs(payload: bytes, network: Network) -> Marginals:
-    """For an answer without priors."""
-    _, flags, _, log_evidence = _HEADER.unpack_from(payload)
-    size = sum(len(node.domain) * network.steps_of(node) for node in network)
-    numbers = np.frombuffer(payload, "<f8", offset=_HEADER.size)
-    flat, errors, utilities = np.split(numbers, [size, size if flags & _EXACT else 2 * size])
-    return Marginals(
-        flat,
-        None if math.isnan(log_evidence) else log_evidence,
-        None if flags & _EXACT else errors,
-        utilities if flags & _UTILITIES else None,
-        not flags & _LOCAL,
-    )

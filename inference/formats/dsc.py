@@ -6,10 +6,10 @@ from typing import Any
 
 from inference import limits
 from inference.errors import ModelError
-from inference.formats.bif.names import PLACEHOLDERS, split_family, split_names
-from inference.formats.bif.tables import TableReader, Variable
+from inference.formats.bif_syntax.names import split_family, split_names
+from inference.formats.bif_syntax.tables import TableReader, Variable
 from inference.formats.format import Format
-from inference.formats.reading import numbers, shorten
+from inference.formats.reading import PLACEHOLDERS, numbers, shorten
 from inference.formats.scanner import AFTER_COMMENTS, STRING, Scanner, unquote
 from inference.network.builder import Builder, Imported
 from inference.network.kinds import MOST_PARENTS

@@ -16,6 +16,8 @@ from inference.network.records import State
 from inference.network.scales import number_name
 from inference.network.table import Floats
 
+PLACEHOLDERS = ("unknown", "InternalNetwork", "unnamedBN")
+"""What bnlearn, JavaBayes and aGrUM call a network that has no name."""
 UNFIT_FINDING = "The saved findings on {} name no state, and were left out."
 _LINE = re.compile(r"Line \d+: ")
 _UNNAMED = state("?")

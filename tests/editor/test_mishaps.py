@@ -16,6 +16,7 @@ from editor.live.consumer import ModelConsumer
 from editor.live.questions import Questions
 from editor.live.viewer import Viewer
 from editor.workers import client, dispatch, jobs, lane, worker
+from editor.workers.marginals import unpack_beliefs
 from inference import Network
 from inference.network.findings import OneState
 from tests.networks import screening
@@ -60,7 +61,7 @@ def test_a_worker_that_gets_another_digest_for_the_model_still_answers(monkeypat
 
     for payload in run(ask("api")), run(ask("socket")):
         assert payload[8:16].hex() == "0123456789abcdef"
-        assert jobs.unpack_beliefs(payload, gallery.example("screening")).flat[0] == pytest.approx(
+        assert unpack_beliefs(payload, gallery.example("screening")).flat[0] == pytest.approx(
             8 / 107
         )
 

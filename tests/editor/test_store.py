@@ -5,7 +5,8 @@ import pytest
 from django.core.management import call_command
 from django.utils.timezone import now
 
-from editor.documents import access, editing, history, links, store
+from editor import editing
+from editor.documents import access, history, links, store
 from editor.documents.models import Document, Revision, Snapshot
 from inference import ModelError
 from inference.network.commands import COMMAND, AddNode

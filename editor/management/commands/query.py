@@ -1,15 +1,13 @@
 import math
-import re
 from argparse import ArgumentParser
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any
 
 import inference
-from editor.api.beliefs import Beliefs
+from editor.beliefs import Beliefs
 from editor.management.files import FileCommand, printable
-from editor.workers.jobs import Marginals
-from inference.network.findings import Evidence, OneState, evidence, resolve
-from inference.network.scales import state_at
+from editor.management.findings import add_findings, evidence_from
+from editor.workers.marginals import compute_here
 
 
 class Command(FileCommand):
@@ -24,49 +22,10 @@ class Command(FileCommand):
         parser.add_argument("--json", action="store_true", help="print JSON")
 
     def handle(self, *args: Any, model: str, json: bool, **options: Any) -> None:
-        from inference.engine.reasoner import Reasoner
-
         network = inference.load(model)
         given = evidence_from(network, options)
-        engine = Reasoner(network)
-        compute = engine.filtered if options["filtered"] else engine.beliefs
-        found = Marginals.of(network, compute(*given))
-        beliefs = Beliefs.of(network, found)
+        beliefs = Beliefs.of(network, compute_here(network, given, options["filtered"]))
         self.stdout.write(beliefs.model_dump_json(ensure_ascii=True) if json else as_text(beliefs))
-
-
-def add_findings(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "-e", "--evidence", action="append", default=[], metavar="NODE=STATE", help="a finding"
-    )
-    parser.add_argument(
-        "--do", action="append", default=[], metavar="NODE=STATE", help="an intervention"
-    )
-    parser.add_argument("--scenario", metavar="NAME", help="add a stored scenario's findings")
-
-
-def evidence_from(network: inference.Network, options: dict[str, Any]) -> Evidence:
-    scenario = options["scenario"]
-    findings = [*network.scenario(scenario).findings] if scenario else []
-    findings += [parse_finding(network.unrolled, text, "state") for text in options["evidence"]]
-    findings += [parse_finding(network.unrolled, text, "do") for text in options["do"]]
-    return evidence(network, resolve(network, findings))
-
-
-def parse_finding(network: inference.Network, text: str, kind: Literal["state", "do"]) -> OneState:
-    """Names may hold "=" themselves, as in `age=>=65`, so each place to split is tried."""
-    splits = [(text[:at], text[at + 1 :]) for at, letter in enumerate(text) if letter == "="]
-    splits += [(node.strip(), state.strip()) for node, state in splits]
-    splits = [(node, state) for node, state in splits if node and state]
-    if not splits:
-        raise inference.ModelError(f"The finding '{text}' is not of the form NODE=STATE.")
-    known = [(node, state) for node, state in splits if node in network]
-    valid = [(node, state) for node, state in known if state in network[node].states]
-    name, state = (valid or known or splits)[0]
-    node = network.node_named(name)
-    if node.numeric and not valid and re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", state):
-        return OneState(kind=kind, node=node.id, state=state_at(node, float(state)).id)
-    return OneState(kind=kind, node=node.id, state=node.state_named(state).id)
 
 
 def as_text(beliefs: Beliefs) -> str:

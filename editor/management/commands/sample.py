@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 import inference
-from editor.management.commands.query import add_findings, evidence_from
 from editor.management.data import DataCommand, add_output, check_output
+from editor.management.findings import add_findings, evidence_from
 from inference.learning.cases import within
 
 

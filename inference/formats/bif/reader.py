@@ -5,9 +5,9 @@ from itertools import islice
 
 from inference import limits
 from inference.errors import ModelError
-from inference.formats.bif.names import PLACEHOLDERS, split_family, split_names
-from inference.formats.bif.properties import read_property
-from inference.formats.bif.tables import TableReader, Variable
+from inference.formats.bif_syntax.names import split_family, split_names
+from inference.formats.bif_syntax.properties import read_property
+from inference.formats.bif_syntax.tables import TableReader, Variable
 from inference.formats.properties import (
     Properties,
     take_finding,
@@ -15,7 +15,7 @@ from inference.formats.properties import (
     take_prose,
     take_state,
 )
-from inference.formats.reading import shorten
+from inference.formats.reading import PLACEHOLDERS, shorten
 from inference.formats.scanner import STRING, Scanner, unquote
 from inference.network.builder import Builder, Imported
 from inference.network.kinds import MOST_PARENTS

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 from inference import limits
-from inference.formats.bif.names import PLACEHOLDERS
 from inference.formats.properties import node_texts, position_text, wrapped
+from inference.formats.reading import PLACEHOLDERS
 from inference.formats.writing import ascii_word, centres, exact_rows, identifiers, spelled
 from inference.network.fields import Position
 from inference.network.network import Network

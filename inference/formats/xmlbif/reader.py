@@ -7,9 +7,8 @@ import numpy as np
 
 from inference.errors import ModelError
 from inference.formats import markup
-from inference.formats.bif.names import PLACEHOLDERS
 from inference.formats.properties import take_prose
-from inference.formats.reading import numbers, shorten
+from inference.formats.reading import PLACEHOLDERS, numbers, shorten
 from inference.formats.xmlbif.variables import add_variable, properties_of, texts
 from inference.network.builder import Builder, Imported
 from inference.network.table import Floats

@@ -1,4 +1,4 @@
-"""Explains why the bar stands still in the first jobs after an installation."""
+"""Tells a waiting user that kernels are being compiled, as they are after an installation."""
 
 from collections.abc import Callable
 

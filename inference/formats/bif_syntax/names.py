@@ -6,9 +6,6 @@ from itertools import islice
 
 from inference.formats.scanner import STRING, unquote
 
-PLACEHOLDERS = ("unknown", "InternalNetwork", "unnamedBN")
-"""What bnlearn, JavaBayes and aGrUM call a network that has no name."""
-
 _BY_COMMA = re.compile(rf'{STRING}|[^,"\s][^,"]*+')
 _BY_SPACE = re.compile(rf'{STRING}|[^"\s]++')
 _BY_INTERVAL = re.compile(rf"[(\[][^,()\[\]]++,[^,()\[\]]++[)\]]|{_BY_COMMA.pattern}")

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inference.formats.bif.names import split_names
-from inference.formats.bif.properties import read_property
-from inference.formats.bif.regular import read_regular
+from inference.formats.bif_syntax.names import split_names
+from inference.formats.bif_syntax.properties import read_property
+from inference.formats.bif_syntax.regular import read_regular
 from inference.formats.properties import Properties
 from inference.formats.reading import shorten
 from inference.formats.scanner import STRING, Scanner
