@@ -49,7 +49,8 @@ def test_a_question_mark_opens_help_made_from_the_actions(new_context, screen):
     board = Board(page, "/new")
     board.press("?")
     dialog = page.get_by_role("dialog", name="Help")
-    for line in ("DuplicateCtrl D", "Observe that state1 to 9", "Double-click the canvas"):
+    adding = "Use its tool" if screen == "phone" else "Double-click the canvas"
+    for line in ("DuplicateCtrl D", "Observe that state1 to 9", adding):
         expect(dialog).to_contain_text(line)
     board.press("Escape")
     expect(dialog).to_be_hidden()
