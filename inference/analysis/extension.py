@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from inference.network.distributions import Tabular
+from inference.network.fields import free_name
 from inference.network.network import Network
 from inference.network.records import Node, Parent, State
 from inference.network.table import MAIN, Axis, Floats, Table
-from inference.network.workspace import free_name
 
 
 class Extension:

@@ -17,7 +17,7 @@ from inference.limits import NODES
 from inference.network.network import Network
 from inference.network.pgmpy_import import ROW_TOLERANCE
 from inference.network.policies import plain
-from inference.network.table import Table
+from inference.network.table import as_probabilities
 
 
 def lower(
@@ -25,7 +25,7 @@ def lower(
 ) -> DiscreteBayesianNetwork:
     """The network's nodes, by name and in order, and then any auxiliary nodes."""
     cpds = [
-        _cpd(list(map(rename, family)), Table((), values).probabilities())
+        _cpd(list(map(rename, family)), as_probabilities(np.ascontiguousarray(values)))
         for family, values in conditionals(plain(network))
     ]
     model = DiscreteBayesianNetwork()

@@ -41,8 +41,9 @@ MOST_ROUNDS, ROUND_CELLS = 12, 2_000_000
 STRAYS, MOST_STRAY = np.array([0.3, 3.0]), np.array([0.02, 0.2])
 
 
-def parents_first(tables: Tables) -> Ints:
+def _drawing_order(tables: Tables) -> Ints:
     """Each node as late as possible, so that it is drawn knowing its children's other parents."""
+    # `Tables.downwards` breaks ties otherwise, which would change every seeded draw.
     parents = {node: tables.family(node)[:-1] for node in range(len(tables.cards))}
     upwards = list(TopologicalSorter(parents).static_order())[::-1]
     heights = [0] * len(upwards)
@@ -57,7 +58,7 @@ class Sampler:
 
     def __init__(self, tables: Tables) -> None:
         self.tables, count = tables, len(tables.cards)
-        self.order = parents_first(tables)
+        self.order = _drawing_order(tables)
         self.rank = np.argsort(self.order)
         families, values = [], []
         for node in self.order.tolist():

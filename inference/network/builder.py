@@ -17,18 +17,27 @@ from inference import limits
 from inference.errors import DecisionError, ModelError
 from inference.network import kinds
 from inference.network.distributions import Deterministic, NoisyMax
-from inference.network.fields import LARGEST, LONGEST_TITLE, Position, listing
+from inference.network.fields import LARGEST, LONGEST_TITLE, Position, free_name, listing
 from inference.network.findings import Finding
 from inference.network.kinds import first_steps, formula, noisy_max
 from inference.network.knowledge import knowledge, parents_first
 from inference.network.mending import Mending
 from inference.network.network import Network
-from inference.network.records import Family, Group, Node, Note, Parent, Properties, State, member
+from inference.network.records import (
+    USUAL_HORIZON,
+    Family,
+    Group,
+    Node,
+    Note,
+    Parent,
+    Properties,
+    State,
+    member,
+)
 from inference.network.scenarios import Scenario, fitted
 from inference.network.spreading import Drawing
 from inference.network.table import MAIN, Axes, Floats, Table, TableKey, shape_of
 from inference.network.validation import check_arc, check_node, explain, validate_assembly
-from inference.network.workspace import USUAL_HORIZON, free_name
 
 
 class Imported(NamedTuple):

@@ -24,7 +24,9 @@ Change = Literal[
     "added", "removed", "renamed", "states", "kind", "numbers", "described", "moved", "restyled"
 ]
 # A summary opens with what matters most.
-_WEIGHT = ["added", "removed", "states", "kind", "numbers", "renamed", "described", "restyled"]
+_BY_WEIGHT = (
+    "added", "removed", "states", "kind", "numbers", "renamed", "described", "restyled", "moved"
+)  # fmt: skip
 
 
 class Difference(NamedTuple):
@@ -79,14 +81,14 @@ def summary(old: Network, new: Network) -> str:
         if parent and change == "removed" and ("added", child, parent) in links:
             ends = (_quoted(new.nodes[end].label) for end in (parent, child))
             return "Reversed the arc from {} to {}".format(*ends)
-    found.sort(key=lambda each: [*_WEIGHT, "moved"].index(each.change))
+    found.sort(key=lambda each: _BY_WEIGHT.index(each.change))
     first, count = found[0], len(found)
     alike = all((each.subject, each.change) == (first.subject, first.change) for each in found)
     if count > 1 and alike and first.change in ("added", "removed", "moved"):
         return f"{first.change.capitalize()} {count:,} {first.subject}s"
-    return first.text + {1: "", 2: " and 1 more change"}.get(
-        count, f" and {count - 1:,} more changes"
-    )
+    if count == 1:
+        return first.text
+    return f"{first.text} and {count - 1:,} more {'change' if count == 2 else 'changes'}"
 
 
 def _of_model(old: Network, new: Network) -> Iterator[Difference]:

@@ -1,7 +1,8 @@
 """The types that records and commands are made of."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from itertools import count
 from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
@@ -32,6 +33,10 @@ Interval = tuple[Quantity | None, Quantity | None]
 
 def new_id() -> str:
     return secrets.token_urlsafe(6)
+
+
+def free_name(stem: str, taken: Container[str], start: int) -> str:
+    return next(name for number in count(start) if (name := f"{stem} {number}") not in taken)
 
 
 def listing(names: Iterable[object]) -> str:

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from inference.errors import ModelError
-from inference.network.fields import listing
+from inference.network.fields import free_name, listing
 from inference.network.table import Floats
-from inference.network.workspace import free_name
 
 ROUNDING = 1e-3
 """A row that is further than this from summing to one is worth telling the user about."""

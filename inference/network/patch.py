@@ -155,11 +155,11 @@ def _change_record(records: dict[str, Record], change: RecordChange) -> bool:
     if record is None or change.before is None:
         if record is not None or change.before is not None:
             return False
-    # A patch lacks the fields that later versions added, which have their defaults.
-    elif (expected := current | change.before) != current and kind.model_validate(
-        expected
-    ) != record:
-        return False
+    else:
+        # A patch lacks the fields that later versions added, which have their defaults.
+        expected = current | change.before
+        if expected != current and kind.model_validate(expected) != record:
+            return False
     if change.after is None:
         del records[change.id]
     else:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from operator import attrgetter
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import Field
 
@@ -27,11 +27,27 @@ from inference.network.recipes import Binning, Search
 
 NodeKind = Literal["chance", "decision", "utility"]
 Memory = Literal["full", "limited"]
+USUAL_HORIZON = 10
+"""What a model gets along with its first arc that has a delay."""
 _ID, _NAME, _DELAY = attrgetter("id"), attrgetter("name"), attrgetter("delay")
 
 
 class Record(Value):
     id: Id
+
+
+Kept = TypeVar("Kept", bound=Record)
+
+
+def find_record(records: dict[str, Kept], record_id: str, noun: str) -> Kept:
+    if record_id not in records:
+        raise ModelError(f"There is no {noun} with id '{record_id}'.")
+    return records[record_id]
+
+
+def add_record(records: dict[str, Kept], record: Kept) -> None:
+    if records.setdefault(record.id, record) is not record:
+        raise ModelError(f"The id '{record.id}' is taken.")
 
 
 class Properties(Record):
@@ -161,9 +177,8 @@ class Node(Record):
 
     def state_named(self, name: str) -> State:
         """The state with this name or, failing that, this id."""
-        return next((state for state in self.domain if state.name == name), None) or self.state(
-            name
-        )
+        found = next((state for state in self.domain if state.name == name), None)
+        return found or self.state(name)
 
     def state(self, reference: str) -> State:
         """The state with this id or, failing that, this name."""

@@ -44,6 +44,12 @@ def sums_to_one(rows: Floats) -> NDArray[np.bool_]:
     return np.asarray(np.abs(rows.sum(axis=-1) - 1) <= TOLERANCE * 1.001)
 
 
+def as_probabilities(rows: Floats) -> Floats:
+    """What inference uses: rows that sum to exactly one, uniform where unfilled."""
+    filled = np.where(np.isnan(rows), 1.0, rows)
+    return np.asarray(filled / filled.sum(axis=-1, keepdims=True))
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """One axis for each parent, then the node's own. NaN marks what is absent in every layer.
@@ -89,9 +95,7 @@ class Table:
         return np.where(np.isnan(self.values), blank, self.values)
 
     def probabilities(self) -> Floats:
-        """What inference uses: rows that sum to exactly one, uniform where unfilled."""
-        filled = np.where(np.isnan(self.values), 1.0, self.values)
-        return np.asarray(filled / filled.sum(axis=-1, keepdims=True))
+        return as_probabilities(self.values)
 
     def axis_of(self, node_id: str) -> int:
         return [axis.node for axis in self.axes].index(node_id)

@@ -1,9 +1,8 @@
 """A network while a command is changing it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -16,19 +15,22 @@ from inference.network.findings import Finding
 from inference.network.kinds import first_steps, noisy_max
 from inference.network.network import Network
 from inference.network.policies import following
-from inference.network.records import Family, Node, State, ancestors, family_of, member, split_delay
+from inference.network.records import (
+    USUAL_HORIZON,
+    Family,
+    Node,
+    State,
+    ancestors,
+    family_of,
+    member,
+    split_delay,
+)
 from inference.network.reshaping import conform
 from inference.network.table import MAIN, Floats, Table, TableKey, same_cells
 from inference.network.validation import check_arcs, check_node, validate
 
 Joints = Callable[[Network, Sequence[Sequence[str]]], list[Floats]]
 """Gives the prior joint distribution of each group of node ids. A server asks its workers."""
-
-USUAL_HORIZON = 10
-
-
-def free_name(stem: str, taken: Container[str], start: int) -> str:
-    return next(name for number in count(start) if (name := f"{stem} {number}") not in taken)
 
 
 class Workspace:

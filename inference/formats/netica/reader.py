@@ -16,7 +16,7 @@ from inference.formats.reading import UNFIT_FINDING, numbers, shorten
 from inference.formats.scanner import Scanner
 from inference.network.builder import Builder, Imported
 from inference.network.findings import Finding, Measured, OneState, Weighted
-from inference.network.workspace import USUAL_HORIZON
+from inference.network.records import USUAL_HORIZON
 
 _KINDS = {
     "NATURE": "chance", "DISCONNECTED": "chance", "DECISION": "decision", "UTILITY": "utility",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -27,6 +27,9 @@ from inference.network.scenarios import fitted
 from inference.network.table import Floats
 from inference.network.validation import explain, validate
 from inference.network.workspace import Joints, Workspace
+
+if TYPE_CHECKING:
+    from inference.engine.reasoner import Reasoner
 
 # Each rule is a function named for its command's type.
 _RULES: dict[str, Callable[[Workspace, Any], None]] = {
@@ -57,9 +60,9 @@ class Edited(NamedTuple):
     notices: Sequence[str] = ()
 
 
-def joints_from(engine: Any, groups: Sequence[Sequence[str]]) -> list[Floats]:
+def joints_from(engine: "Reasoner", groups: Sequence[Sequence[str]]) -> list[Floats]:
     """The prior joint of each group of names. One propagation serves all the single nodes."""
-    beliefs = engine.beliefs() if sum(len(group) == 1 for group in groups) > 1 else {}
+    beliefs = engine.beliefs() if sum(len(group) == 1 for group in groups) > 1 else None
     return [
         beliefs[group[0]] if beliefs and len(group) == 1 else engine.joint(group)
         for group in groups

@@ -5,15 +5,15 @@ from contextlib import suppress
 from inference.errors import FormulaError, ModelError
 from inference.network import commands, scales
 from inference.network.checks import Bounds, Check, Monotone
-from inference.network.edits.notes import add_record
 from inference.network.edits.scenarios import checked_findings
-from inference.network.fields import new_id
+from inference.network.fields import free_name, new_id
 from inference.network.formulas.sentence import Sentence, truths_of
 from inference.network.formulas.syntax import quote
 from inference.network.kinds.formula import respelled
 from inference.network.network import Network
+from inference.network.records import add_record
 from inference.network.scenarios import find_named
-from inference.network.workspace import Workspace, free_name
+from inference.network.workspace import Workspace
 
 
 def _checked(workspace: Workspace, expects: Bounds | Monotone) -> Bounds | Monotone:

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from inference.errors import ModelError
 from inference.network import commands, kinds
-from inference.network.edits.notes import add_record, find_record
-from inference.network.fields import Position, new_id
+from inference.network.fields import LONGEST_TITLE, Position, free_name, new_id
 from inference.network.network import Network
-from inference.network.records import Node, Note, family_of
+from inference.network.records import Node, Note, add_record, family_of, find_record
 from inference.network.table import Table, TableKey
 from inference.network.validation import validate
-from inference.network.workspace import Workspace, free_name
+from inference.network.workspace import Workspace
 
 
 def duplicate(workspace: Workspace, command: commands.Duplicate) -> None:
@@ -52,7 +51,7 @@ def _copy(
             update={
                 "id": ids[node.id],
                 "name": name,
-                "title": node.title and (node.title + name.removeprefix(node.name))[:1_000],
+                "title": node.title and (node.title + name.removeprefix(node.name))[:LONGEST_TITLE],
                 "position": node.position and _shifted(node.position, command.offset),
                 "group": groups.get(node.group or "", node.group),
                 "parents": tuple(

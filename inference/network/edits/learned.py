@@ -17,9 +17,8 @@ from inference.network.workspace import Workspace
 
 
 def fingerprint(network: Network, node: Node) -> str:
-    return hashlib.sha256(network.digest_of(node) + node.distribution.type.encode()).hexdigest()[
-        :16
-    ]
+    described = network.digest_of(node) + node.distribution.type.encode()
+    return hashlib.sha256(described).hexdigest()[:16]
 
 
 def learned_command(

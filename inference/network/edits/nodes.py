@@ -7,10 +7,10 @@ from inference.network import commands
 from inference.network.distributions import Tabular
 from inference.network.edits.arcs import drop_parents
 from inference.network.edits.states import new_domain
-from inference.network.fields import new_id
+from inference.network.fields import free_name, new_id
 from inference.network.records import Node, NodeKind, Parent
 from inference.network.validation import check_arc
-from inference.network.workspace import Workspace, free_name
+from inference.network.workspace import Workspace
 
 
 def update_model(workspace: Workspace, command: commands.UpdateModel) -> None:

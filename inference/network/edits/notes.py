@@ -1,25 +1,9 @@
 """Edits to notes and groups, which have no bearing on any belief."""
 
-from typing import TypeVar
-
-from inference.errors import ModelError
 from inference.network import commands
-from inference.network.fields import new_id
-from inference.network.records import Group, Note, Record
-from inference.network.workspace import Workspace, free_name
-
-Kept = TypeVar("Kept", bound=Record)
-
-
-def find_record(records: dict[str, Kept], record_id: str, noun: str) -> Kept:
-    if record_id not in records:
-        raise ModelError(f"There is no {noun} with id '{record_id}'.")
-    return records[record_id]
-
-
-def add_record(records: dict[str, Kept], record: Kept) -> None:
-    if records.setdefault(record.id, record) is not record:
-        raise ModelError(f"The id '{record.id}' is taken.")
+from inference.network.fields import free_name, new_id
+from inference.network.records import Group, Note, add_record, find_record
+from inference.network.workspace import Workspace
 
 
 def add_note(workspace: Workspace, command: commands.AddNote) -> None:

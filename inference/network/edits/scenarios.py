@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from inference.errors import ModelError
 from inference.network import commands
-from inference.network.edits.notes import add_record
-from inference.network.fields import new_id
+from inference.network.fields import free_name, new_id
 from inference.network.findings import Finding, Measured, located, resolve
+from inference.network.records import add_record
 from inference.network.scenarios import Scenario, find_named, fitted
-from inference.network.workspace import Workspace, free_name
+from inference.network.workspace import Workspace
 
 
 def checked_findings(workspace: Workspace, findings: Sequence[Finding]) -> tuple[Finding, ...]:

@@ -7,14 +7,14 @@ import numpy as np
 from inference.errors import ModelError
 from inference.network import commands, kinds, scales
 from inference.network.distributions import Formula, NoisyMax
-from inference.network.fields import new_id
+from inference.network.fields import free_name, new_id
 from inference.network.kinds import formula
 from inference.network.kinds.noisy_max import CAUSE
 from inference.network.records import Node, State, split_delay
 from inference.network.reshaping import conform, merge_columns, merge_rows
 from inference.network.scenarios import after_merge
 from inference.network.table import Axes, Axis
-from inference.network.workspace import Workspace, free_name
+from inference.network.workspace import Workspace
 
 
 def new_domain(
