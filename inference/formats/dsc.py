@@ -10,12 +10,11 @@ from inference.formats.bif_syntax.names import split_family, split_names
 from inference.formats.bif_syntax.tables import TableReader, Variable
 from inference.formats.format import Format
 from inference.formats.reading import PLACEHOLDERS, numbers, shorten
-from inference.formats.scanner import AFTER_COMMENTS, STRING, Scanner, unquote
+from inference.formats.scanner import AFTER_COMMENTS, QUOTED, STRING, Scanner, unquote
 from inference.network.builder import Builder, Imported
 from inference.network.kinds import MOST_PARENTS
 
 _NAME = re.compile(rf'{STRING}|[^\s{{}}";]++')
-_TITLE = re.compile(STRING)
 _FIELD = re.compile(rf'(\w++)\s*+=?\s*+((?:[^";{{}}]++|{STRING})*+);')
 _TYPE = re.compile(
     r"=?\s*+discrete\s*+\[\s*+(\d{1,18})\s*+\]\s*+"
@@ -47,7 +46,7 @@ class _Reader:
         scanner.keyword("belief")
         if not scanner.keyword("network"):
             raise scanner.unexpected("'belief network'")
-        found = scanner.take(_TITLE) or scanner.require(_NAME, "the network's name")
+        found = scanner.take(QUOTED) or scanner.require(_NAME, "the network's name")
         name, tables = unquote(found[0]), []
         while not scanner.finished:
             position = scanner.position

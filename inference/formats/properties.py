@@ -5,23 +5,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from inference.formats.reading import UNFIT_FINDING
-from inference.formats.scanner import STRING, escaped, unquote
+from inference.formats.scanner import QUOTED, escaped, unquote
 from inference.network.builder import Builder, state
-from inference.network.fields import Position
+from inference.network.fields import COLOUR, Position
 from inference.network.findings import OneState
 from inference.network.records import Node, State
 
-_QUOTED = re.compile(STRING)
 _PAIR = re.compile(r"([^\s=:]*+)\s*+[=:]?\s*+(.*)", re.DOTALL)
 _COORDINATE = r"([-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)"
 _POSITION = re.compile(rf"\(?\s*+{_COORDINATE}[\s,]++{_COORDINATE}\s*+\)?")
-_COLOUR = re.compile(r"#[0-9a-f]{6}")
 
 Properties = dict[str, str]
 
 
 def unwrapped(text: str) -> str:
-    return unquote(text) if _QUOTED.fullmatch(text) else text
+    return unquote(text) if QUOTED.fullmatch(text) else text
 
 
 def wrapped(text: str, unsafe: re.Pattern[str]) -> str:
@@ -49,7 +47,7 @@ def take_node_fields(properties: Properties) -> dict[str, Any]:
     if position := _POSITION.fullmatch(properties.get("position", "")):
         fields["centre"] = float(position[1]), float(position[2])
         del properties["position"]
-    if _COLOUR.fullmatch(properties.get("colour", "")):
+    if COLOUR.fullmatch(properties.get("colour", "")):
         fields["colour"] = properties.pop("colour")
     return fields
 

@@ -8,6 +8,7 @@ from inference.formats.reading import blaming
 
 # Quantifiers here and in the readers are possessive, so that no input makes a pattern backtrack.
 STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
+QUOTED = re.compile(STRING)
 
 # A "//" that follows a colon is part of a web address.
 C_COMMENTS = r"/\*[\s\S]*?\*/|/\*|/(?<!:/)/.*+"

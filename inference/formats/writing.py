@@ -59,6 +59,13 @@ def spelled(numbers: Floats, between: str = " ") -> str:
     return between.join(map(repr, numbers.ravel().tolist()))
 
 
+def bracketed(rows: list[str], sizes: Sequence[int], between: str) -> str:
+    """With a level of brackets for each of the parents, which have these numbers of states."""
+    for size in reversed(sizes):
+        rows = [f"({between.join(rows[at : at + size])})" for at in range(0, len(rows), size)]
+    return rows[0]
+
+
 def in_order(network: Network) -> list[Node]:
     """Parents without a delay before their children, and otherwise in the model's order."""
     done: dict[str, Node] = {}

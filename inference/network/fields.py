@@ -1,5 +1,6 @@
 """The types that records and commands are made of."""
 
+import re
 import secrets
 from collections.abc import Container, Iterable
 from itertools import count
@@ -20,7 +21,8 @@ Name = Annotated[str, StringConstraints(min_length=1, max_length=1_000)]
 LONGEST_TITLE = 1_000
 Title = Annotated[str, StringConstraints(max_length=LONGEST_TITLE)]
 Prose = Annotated[str, StringConstraints(max_length=100_000)]
-Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-f]{6}$")]
+COLOUR = re.compile(r"^#[0-9a-f]{6}$")
+Colour = Annotated[str, StringConstraints(pattern=COLOUR.pattern)]
 Coordinate = Annotated[float, Field(ge=-1e8, le=1e8)]
 Position = tuple[Coordinate, Coordinate]
 Width = Annotated[float, Field(ge=40, le=4_000)]

@@ -119,14 +119,14 @@ def _tidy(number: float) -> float:
     return float(f"{number:.15g}")
 
 
-def places_at(node: Node, numbers: Floats) -> NDArray[np.intp]:
-    """The place of the state that holds each number, or -1."""
+def places_at(node: Node, numbers: Floats, tolerance: float = 1e-9) -> NDArray[np.intp]:
+    """The place of the state that holds each number, or -1. `tolerance` is relative."""
     low, high = catchments(node)
     order = np.argsort(low)
     found = order[np.searchsorted(low[order], numbers, side="right") - 1]
     fits = (low[found] <= numbers) & (numbers < high[found])
     if node.domain[0].interval is None:
-        fits &= np.isclose(numbers, _all_bounds(node)[0][found], rtol=1e-9, atol=0)
+        fits &= np.isclose(numbers, _all_bounds(node)[0][found], rtol=tolerance, atol=0)
     return np.where(fits, found, -1)
 
 

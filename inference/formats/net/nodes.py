@@ -11,10 +11,9 @@ from inference.formats.net import spelling
 from inference.formats.net.syntax import Block
 from inference.formats.reading import number_fields, numbers, numeric_states, shorten
 from inference.network.builder import Builder, state
-from inference.network.fields import Position
+from inference.network.fields import COLOUR, Position
 from inference.network.records import State
 
-_COLOUR = re.compile(r"#[0-9a-f]{6}")
 _JAVA_COLOUR = re.compile(r"-?[0-9]{1,10}")
 _UNBBAYES_YELLOW = "-256"
 
@@ -43,7 +42,7 @@ def fields(block: Block) -> dict[str, Any]:
 
 
 def _colour(block: Block) -> str | None:
-    if _COLOUR.fullmatch(ours := block.text("BB_colour")):
+    if COLOUR.fullmatch(ours := block.text("BB_colour")):
         return ours
     java = block.flat("color")
     if block.kind == "node" and java != _UNBBAYES_YELLOW and _JAVA_COLOUR.fullmatch(java):

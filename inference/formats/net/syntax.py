@@ -7,7 +7,7 @@ from itertools import islice
 from inference import limits
 from inference.errors import ModelError
 from inference.formats.reading import shorten
-from inference.formats.scanner import STRING, Scanner, unquote
+from inference.formats.scanner import QUOTED, STRING, Scanner, unquote
 
 COMMENTS = r"%.*+"
 _NAME = r'[^\s"(){}|;:=,]++'
@@ -18,7 +18,6 @@ _EXPRESSIONS = re.compile(rf'(?:[^";{{}}]++|{STRING})*+')
 _HEADING = re.compile(r"\(([^(){}|]*+)\|?([^(){}|]*+)\)")
 _INSTANCE = re.compile(rf"({_NAME})\s*+:\s*+({_NAME})\s*+(?:\(([^(){{}};]*+);?([^(){{}};]*+)\))?")
 _ITEM = re.compile(rf'{STRING}|[^\s"(),]++')
-_QUOTED = re.compile(STRING)
 _BACKSLASH = re.compile(r"\\[\s\S]")
 _CONTROLS = {r"\n": "\n", r"\t": "\t", r"\r": "\r"}
 _KEYWORDS = (
@@ -43,7 +42,7 @@ class Block:
     def text(self, key: str) -> str:
         """Strings that follow one another are one text."""
         value = self.attributes.get(key, "")
-        return "".join(map(_text, _QUOTED.findall(value))) if value.startswith('"') else value
+        return "".join(map(_text, QUOTED.findall(value))) if value.startswith('"') else value
 
     def items(self, key: str) -> list[str]:
         """A list of states, or of as many things. One too long is cut, and still too long."""

@@ -10,6 +10,7 @@ import numpy as np
 from inference.formats.net.spelling import identifier, shown, state_label
 from inference.formats.scanner import escaped
 from inference.formats.writing import (
+    bracketed,
     centres,
     exact_rows,
     identifiers,
@@ -136,7 +137,4 @@ def _potential(network: Network, node: Node) -> Iterator[str]:
 def _nested(numbers: Floats, shape: Sequence[int]) -> str:
     """With a level of brackets for each axis, which SamIam needs."""
     parts = [f"({spelled(row)})" for row in numbers.reshape(math.prod(shape[:-1]), -1)]
-    for size in reversed(shape[:-1]):
-        runs = (parts[at : at + size] for at in range(0, len(parts), size))
-        parts = ["(" + "\n        ".join(run) + ")" for run in runs]
-    return parts[0]
+    return bracketed(parts, shape[:-1], "\n        ")

@@ -6,9 +6,6 @@ from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from inference import limits
 from inference.errors import ModelError
 from inference.formats.netica.names import OURS, restored
@@ -18,10 +15,11 @@ from inference.network import scales
 from inference.network.builder import Builder, state
 from inference.network.fields import LARGEST
 from inference.network.records import Node, State
-from inference.network.table import Floats
 
 NOT_ENTERED = ("@undef", "@imposs", "*")
 NOWHERE = -1
+# How far a number in a table may be from the level that it means.
+_ROUNDING = 1e-5
 
 
 @dataclass
@@ -38,21 +36,11 @@ class Domain:
         others = [word for word in dict.fromkeys(words) if word not in known]
         if others and node.numeric:
             values = numbers(" ".join(others), len(others), f"a state of '{node.name}'")
-            known |= zip(others, _binned(values, node).tolist(), strict=True)
+            known |= zip(others, scales.places_at(node, values, _ROUNDING).tolist(), strict=True)
         for word in others:
             if known.get(word, NOWHERE) == NOWHERE:
                 raise ModelError(f"'{node.name}' has no state for '{shorten(word)}'.")
         return [known[word] for word in words]
-
-
-def _binned(values: Floats, node: Node) -> NDArray[np.intp]:
-    low, high = scales.catchments(node)
-    order = np.argsort(low)
-    places = order[np.searchsorted(low[order], values, side="right") - 1]
-    fits = (low[places] <= values) & (values < high[places])
-    if not node.domain[0].interval:
-        fits &= np.isclose(values, scales.extents(node)[0][places], rtol=1e-5, atol=0)
-    return np.where(fits, places, NOWHERE)
 
 
 def read_domain(block: Block, name: str, builder: Builder) -> Domain:

@@ -8,13 +8,12 @@ from itertools import islice
 from inference import limits
 from inference.errors import ModelError
 from inference.formats.reading import numbers, shorten
-from inference.formats.scanner import STRING, Scanner
+from inference.formats.scanner import QUOTED, STRING, Scanner
 
 _OPENING = re.compile(r"(define\s++)?+(\w++)\s*+([\w.-]*+)\s*+(?:\(([\w\s,]*+)\)\s*+)?+\{")
 _KEY = re.compile(r"(\w++)\s*+=")
 _VALUE = re.compile(rf'(?:[^";{{}}=]++|{STRING})*+')
 _ITEM = re.compile(rf'\s*+((?:[^",]++|{STRING})*+)(?:,|\Z)')
-_STRING = re.compile(STRING)
 _ESCAPE = re.compile(
     r"\\(\n[ \t]*+(?:\\\|)?|x[0-9a-fA-F]{2}|u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|[nrt\"\\])"
 )
@@ -70,7 +69,7 @@ class Block:
 def _text(value: str) -> str:
     if not value.startswith('"'):
         return value
-    return "".join(_ESCAPE.sub(_unescaped, each[1:-1]) for each in _STRING.findall(value))
+    return "".join(_ESCAPE.sub(_unescaped, each[1:-1]) for each in QUOTED.findall(value))
 
 
 def _unescaped(found: re.Match[str]) -> str:

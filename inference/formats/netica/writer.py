@@ -10,6 +10,7 @@ import numpy as np
 
 from inference.formats.netica.names import LONGEST, OURS, STEM, identifier, one_line
 from inference.formats.writing import (
+    bracketed,
     centres,
     exact_rows,
     identifiers,
@@ -162,13 +163,8 @@ def _tables(network: Network, node: Node, labels: Sequence[str]) -> Iterator[str
 
 
 def _nested(key: str, rows: Iterable[str], shape: Sequence[int]) -> str:
-    """One level of brackets for each parent."""
-    items = list(rows)
-    for size in reversed(shape):
-        items = [
-            "(" + ",\n\t\t".join(items[at : at + size]) + ")" for at in range(0, len(items), size)
-        ]
-    return f"{key} =\n\t\t{items[0]};"
+    table = bracketed(list(rows), shape, ",\n\t\t")
+    return f"{key} =\n\t\t{table};"
 
 
 def _number(value: float) -> str:
