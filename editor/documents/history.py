@@ -1,6 +1,7 @@
 """A model's past revisions, as editors read them."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import Any
@@ -12,7 +13,6 @@ from editor.documents.models import Revision, RevisionLink, RevisionName, Snapsh
 from editor.documents.space import require_database
 from editor.documents.store import Head
 from inference import Network
-from inference.network.patch import replay
 
 BREAK_BETWEEN_SITTINGS = timedelta(minutes=30)
 
@@ -75,9 +75,7 @@ def set_name(head: Head, number: int, name: str) -> None:
 
 def backwards(head: Head, newest: int) -> Iterator[Network]:
     """Each revision from `newest` down to the first."""
-    network = store.network_at(head, newest)
-    for number in range(newest, 0, -1):
-        yield network
-        [patch] = store.patches(head.document, number - 1, number)
-        network = replay(network, [patch.reversed()])
-    yield network
+    for number in range(newest, -1, -1):
+        # Starting from the one just found, each is a single patch away.
+        head = replace(head, revision=number, network=store.network_at(head, number))
+        yield head.network
