@@ -106,9 +106,9 @@ class _Analysis:
         return (s for s in self.slopes if isinstance(s.node.distribution, Tabular | NoisyMax))
 
     def entry(self, slopes: _Slopes, at: int) -> Entry:
-        value, gain, drift = (each.flat[at] for each in slopes[3:])
         family = [self.network.nodes[axis.node] for axis in slopes.table.axes]
         places = np.unravel_index(at, slopes.values.shape)
+        value, gain, drift = (each[places] for each in slopes[3:])
         row = {node.name: node.states[place] for node, place in zip(family, places, strict=True)}
         # Denser towards the ends, where such curves bend.
         grid = np.union1d(np.sin(np.linspace(0, np.pi / 2, 41)) ** 2, [value])

@@ -11,8 +11,11 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from inference.errors import listed
 
 Item = TypeVar("Item")
+Key = TypeVar("Key")
 Many = Annotated[list[Item], Field(fail_fast=True)]
 """A list from outside. Describing every fault in a long one would take far more than reading it."""
+Keyed = Annotated[dict[Key, Item], Field(fail_fast=True)]
+"""Likewise a dictionary."""
 Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,32}$")]
 MemberId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,32}(~[1-9][0-9]{0,5})?$")]
 """Of a member of a family: a node's id, and for a parent with a delay `~` and that delay."""

@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from inference.errors import ModelError
-from inference.network.fields import Id, Many, MemberId, Value
+from inference.network.fields import Id, Keyed, Many, MemberId, Value
 from inference.network.table import Axis, Floats, Table, cells_of, shape_of
 
 Cells = Many[float | None]
@@ -28,7 +28,7 @@ class StoredAxis(Value):
 class StoredTable(Value):
     axes: tuple[StoredAxis, ...] = Field(min_length=1, max_length=64)
     values: Cells
-    drafts: dict[int, float] = Field(default_factory=dict)
+    drafts: Keyed[int, float] = Field(default_factory=dict)
     counts: Cells | None = None
     prior: Cells | None = Field(default=None, exclude_if=lambda cells: cells is None)
 
@@ -53,8 +53,10 @@ class StoredTable(Value):
         if self.drafts:
             if min(self.drafts) < 0 or max(self.drafts) >= size:
                 raise ModelError("a draft lies outside it")
-            drafts = np.full(shape, np.nan)
-            drafts.flat[list(self.drafts)] = list(self.drafts.values())
+            # NumPy's `flat` fails beyond 32 axes.
+            cells = np.full(size, np.nan)
+            cells[list(self.drafts)] = list(self.drafts.values())
+            drafts = cells.reshape(shape)
         if self.counts is not None:
             if len(self.counts) * shape[-1] != size:
                 raise ModelError("it does not have one count for each row")
