@@ -2,15 +2,17 @@
 
 import asyncio
 import secrets
+import zlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from asgiref.sync import async_to_sync
 from django.db.models import QuerySet
+from pydantic import BaseModel
 
 from editor.documents import access, store
-from editor.documents.models import IdleCommand, Revision
+from editor.documents.models import IdleCommand, Job, Revision
 from editor.documents.store import Head
 from editor.documents.threads import writing
 from editor.relay import relay
@@ -80,12 +82,25 @@ def _edit(head: Head, command: commands.Command, author: str) -> tuple[Edited, s
     if isinstance(command, commands.Restore):
         network = validate(store.network_at(head, command.revision), known_good=head.network)
         return Edited(network, diff(head.network, network)), f"Restored revision {command.revision}"
+    if isinstance(command, commands.UseFit):
+        command = _learned_by(head, command.job)
     _check_base(head, command)
     edited = apply(head.network, command, async_to_sync(client.joints))
     if isinstance(command, commands.UseLearned):
         how = f"arcs by {command.search.described}" if command.search else "tables from data"
         return edited, f"Learned {how}"
     return edited, summary(head.network, edited.network)
+
+
+class _Fitted(BaseModel):
+    command: commands.UseLearned
+
+
+def _learned_by(head: Head, job_id: str) -> commands.UseLearned:
+    fits = Job.objects.filter(document=head.document, pk=job_id, type="fit", status="done")
+    if (result := fits.values_list("result", flat=True).first()) is None:
+        raise ModelError("This model has no such finished fit. It may have been cleared.")
+    return _Fitted.model_validate_json(zlib.decompress(result)).command
 
 
 def _undo(head: Head, command_id: str, author: str) -> tuple[Edited, str]:

@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from editor.documents import history, store
 from editor.documents.store import Head
+from editor.security import MESSAGE_BYTES
 from editor.workers.jobs import Analysis, Preview
 from inference import ModelError, Network, limits
 from inference.network.commands import Command
@@ -117,7 +118,7 @@ def document(head: Head, can_edit: bool) -> str:
     network = head.network
     statuses = {node.id: status(network, node) for node in network}
     fixed = history.described(head, head.revision, 1)[0].created if head.fixed else None
-    about = {**_at(head), "can_edit": can_edit, "fixed": fixed}
+    about = {**_at(head), "can_edit": can_edit, "fixed": fixed, "most_bytes": MESSAGE_BYTES.value}
     return encode("document", **about, records=network.records, status=statuses)
 
 

@@ -10,6 +10,7 @@ from inference.network.fields import (
     Colour,
     Id,
     Interval,
+    Keyed,
     Many,
     Name,
     Position,
@@ -93,7 +94,7 @@ class SetKind(BaseCommand):
 
 class MoveNodes(BaseCommand):
     type: Literal["move_nodes"] = "move_nodes"
-    positions: dict[Reference, Position]
+    positions: Keyed[Reference, Position]
 
 
 class RemoveNodes(BaseCommand):
@@ -213,21 +214,21 @@ class UseFormula(BaseCommand):
     type: Literal["use_formula"] = "use_formula"
     node: Reference
     text: FormulaText
-    truths: dict[Reference, Reference] = Field(default={})
+    truths: Keyed[Reference, Reference] = Field(default={})
 
 
 class UseRanked(BaseCommand):
     type: Literal["use_ranked"] = "use_ranked"
     node: Reference
-    weights: dict[Reference, Weight] = Field(default={})
+    weights: Keyed[Reference, Weight] = Field(default={})
     spread: Spread | None = None
-    orders: dict[Reference, Many[Reference]] = Field(default={})
+    orders: Keyed[Reference, Many[Reference]] = Field(default={})
 
 
 class UseLearned(BaseCommand):
     type: Literal["use_learned"] = "use_learned"
     tables: Many[TableEntry]
-    replaces: dict[Id, Name] = Field(description="Each of their nodes' hash, when learning began.")
+    replaces: Keyed[Id, Name] = Field(description="Each of their nodes' hash, when learning began.")
     search: Search | None = Field(None, description="If given, the tables' axes are new parents.")
 
 
@@ -318,7 +319,7 @@ class RemoveCheck(BaseCommand):
 
 class CopyCommand(BaseCommand):
     offset: Position = (40, 40)
-    ids: dict[Id, Id] = Field(default={}, description="Ids for the copies, by their originals'.")
+    ids: Keyed[Id, Id] = Field(default={}, description="Ids for the copies, by their originals'.")
 
 
 class Duplicate(CopyCommand):
@@ -391,5 +392,10 @@ class Restore(BaseCommand):
     revision: int = Field(ge=0, lt=2**53, description="The revision to bring back, as a new one.")
 
 
-Command = Annotated[Edit | Batch | Undo | Restore, Field(discriminator="type")]
+class UseFit(BaseCommand):
+    type: Literal["use_fit"] = "use_fit"
+    job: Id = Field(description="A finished `fit` job, whose command may be too large to send.")
+
+
+Command = Annotated[Edit | Batch | Undo | Restore | UseFit, Field(discriminator="type")]
 COMMAND: TypeAdapter[Command] = TypeAdapter(Command)

@@ -40,8 +40,9 @@ def test_a_proposal_is_taken_on_with_its_tables(server):
     analyst.upload()
     proposal = analyst.result(type="learn", search={"tiers": [["Disease"], ["Test"]]})
     arcs = [[arc["parent"], arc["child"]] for arc in proposal["arcs"]]
-    fitted = analyst.result(type="fit", prior_weight=0, arcs=arcs, search=proposal["search"])
-    server.command(model, **fitted["command"]).raise_for_status()
+    job = analyst.run(type="fit", prior_weight=0, arcs=arcs, search=proposal["search"])["id"]
+    assert "no such" in server.command(server.create(apart), type="use_fit", job=job).text
+    server.command(model, type="use_fit", job=job).raise_for_status()
     assert rows(server.network(model), "Test")[:, 0] == pytest.approx([8 / 10, 3 / 30])
 
 

@@ -82,11 +82,11 @@ function Locked() {
   );
 }
 
-async function take(command: Command): Promise<void> {
+async function take(): Promise<void> {
   if (taking.value) return;
   taking.value = true;
   const before = { job: fitting.job.value?.id ?? "", digest: digest.value };
-  if (await send(command)) {
+  if (await send({ type: "use_fit", job: before.job })) {
     // The button that had the focus is about to go.
     document
       .querySelector<HTMLElement>(".analyses h2 > [aria-expanded=true]")
@@ -114,7 +114,7 @@ function Outcome({ command, cases, log_likelihood: fit, curve, shifts = [] }: Fi
         </p>
       ) : (
         <div class="buttons">
-          <button type="button" class="button primary" onClick={() => take(command)}>
+          <button type="button" class="button primary" onClick={take}>
             Use these tables
           </button>
           <button type="button" class="button" onClick={fitting.forget}>

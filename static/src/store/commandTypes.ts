@@ -81,6 +81,7 @@ export type Command =
   | ({ type: "update_check"; check: Id } & CheckFields)
   | { type: "remove_check"; check: Id }
   | { type: "restore"; revision: number }
+  | { type: "use_fit"; job: Id }
   | { type: "batch"; commands: Command[] }
   | { type: "undo"; target: Id };
 

@@ -8,7 +8,7 @@ import { type Kept, keep, keptFor, release } from "./outbox";
 import { PasswordWithheld } from "./password";
 import type { Command, Id, ServerMessages } from "./protocol";
 import { adoptCopy } from "./session";
-import { connection, on, post, TOO_LARGE } from "./socket";
+import { connection, on, post } from "./socket";
 
 export type Outcome = "changed" | "unchanged" | "refused";
 export type Refused = (refusal: ServerMessages["refused"]) => void;
@@ -34,6 +34,7 @@ export const obstacle = signal<Error | null>(null);
 export const stranded = computed(() => unsaved.value > 0 && loaded.value && !canEdit.value);
 
 let flowing = false;
+let mostBytes = Number.POSITIVE_INFINITY;
 let sentLately = 0;
 let lastTime = 0;
 let retryTimer: number | undefined;
@@ -58,6 +59,15 @@ function refuse(refusal: ServerMessages["refused"]): void {
   finish(refusal.command_id, "refused", refusal);
 }
 
+/** The server would cut off every connection that sent it, and a browser is not always told why. */
+function refuseIfTooLarge({ command }: Pending): boolean {
+  if (new Blob([JSON.stringify({ type: "command", command })]).size <= mostBytes) return false;
+  const limit = `${mostBytes.toLocaleString("en")} bytes (BELIEFBOARD_MAX_MESSAGE_BYTES)`;
+  const message = `That edit is too large for this server, whose limit is ${limit}.`;
+  refuse({ command_id: command.command_id, message });
+  return true;
+}
+
 function freeSlot(): void {
   sentLately -= 1;
   flush();
@@ -71,6 +81,7 @@ function flush(): void {
   for (const entry of pending.values()) {
     if (++unanswered > MOST_UNANSWERED || sentLately >= MOST_A_SECOND) return;
     if (entry.sent) continue;
+    if (refuseIfTooLarge(entry)) continue;
     entry.sent = true;
     sentLately += 1;
     setTimeout(freeSlot, 1000);
@@ -140,7 +151,8 @@ function inherit(all: Kept[]): void {
 
 let documents = 0;
 
-on("document", async () => {
+on("document", async ({ most_bytes }) => {
+  mostBytes = most_bytes;
   const turn = ++documents;
   flowing = false;
   clearTimeout(retryTimer);
@@ -162,13 +174,3 @@ on("refused", (refusal) => {
 });
 
 on("unsaved", ({ message }) => halt(new Error(message)));
-
-// Sending it again would end every later connection in the same way.
-on("closed", ({ code }) => {
-  if (code !== TOO_LARGE) return;
-  const sent = [...pending.values()].filter((entry) => entry.sent);
-  const sizes = sent.map(({ command }) => JSON.stringify(command).length);
-  const command_id = sent[sizes.indexOf(Math.max(...sizes))]?.command.command_id;
-  if (command_id)
-    refuse({ command_id, message: "That edit is too large for this server to take." });
-});

@@ -226,7 +226,12 @@ interface Revised {
 
 /** What the server sends, by type. `beliefs` is the decoded binary message, and `closed` the end. */
 export interface ServerMessages {
-  document: Revised & { can_edit: boolean; fixed: string | null; records: Records };
+  document: Revised & {
+    can_edit: boolean;
+    fixed: string | null;
+    most_bytes: number;
+    records: Records;
+  };
   patch: Revised & { changes: Change[] };
   ack: { command_id: Id; changed: boolean; notices: string[] };
   refused: { command_id: Id; message: string; place?: [start: number, end: number] | null };

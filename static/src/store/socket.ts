@@ -5,7 +5,6 @@ import { notify } from "./notices";
 import { ownName } from "./person";
 import { decodeBeliefs, type PageMessage, type ServerMessages } from "./protocol";
 
-export const TOO_LARGE = 1009;
 export const KEY_REPLACED = 4403;
 export const NO_SUCH_MODEL = 4404;
 const PING_MS = 15_000;

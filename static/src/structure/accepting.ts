@@ -69,9 +69,10 @@ export async function accept(): Promise<void> {
     seed: found.search.seed,
   };
   const command = unsent.value ?? (await fitting.start(request))?.command;
-  if (!command) return;
+  const job = fitting.job.value?.id;
+  if (!command || !job) return;
   sending.value = true;
-  const stored = await send(command);
+  const stored = await send({ type: "use_fit", job });
   sending.value = false;
   if (!stored) return;
   if (current) countAsUnchanged();
