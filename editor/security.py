@@ -33,6 +33,9 @@ POLICY = "; ".join(
 )
 # What multipart encoding may add to a file.
 ENVELOPE_BYTES = 10_000
+MESSAGE_BYTES = limits.Limit(
+    "BELIEFBOARD_MAX_MESSAGE_BYTES", settings.DATA_UPLOAD_MAX_MEMORY_SIZE, "bytes"
+)
 
 Respond = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
 Event = dict[str, Any]
@@ -103,24 +106,30 @@ def guard(respond: Respond) -> Respond:
     return guarded
 
 
+def _limit_for(path: str) -> tuple[limits.Limit, int]:
+    """The limit on a body, and by how many bytes it may be passed."""
+    if re.fullmatch("/api/models/[^/]+/data", path):
+        return limits.DATA_BYTES, ENVELOPE_BYTES
+    return (limits.FILE_BYTES, ENVELOPE_BYTES) if path == "/api/models" else (MESSAGE_BYTES, 0)
+
+
 def limit_bodies(application: Application) -> Application:
     """Django writes a whole body to disk before any view sees it, so sizes are checked out here."""
 
     async def limited(scope: Event, receive: Receive, send: Send) -> None:
         received = 0
-        is_data = re.fullmatch("/api/models/[^/]+/data", scope["path"])
-        limit = limits.DATA_BYTES if is_data else limits.FILE_BYTES
+        limit, envelope = _limit_for(scope["path"])
 
         async def counted() -> Event:
             nonlocal received
             event = await receive()
             received += len(event.get("body", b""))
-            limit.check(received - ENVELOPE_BYTES, "The upload has at least")
+            limit.check(received - envelope, "The request has at least")
             return event
 
         try:
             declared = int(dict(scope["headers"]).get(b"content-length", 0))
-            limit.check(declared - ENVELOPE_BYTES, "The upload has at least")
+            limit.check(declared - envelope, "The request has at least")
             await application(scope, counted, send)
         except LimitError as error:
             headers = [(b"content-type", b"application/json")]

@@ -3,7 +3,7 @@
 from pydantic import Field, StrictFloat
 
 from inference import ModelError, Network
-from inference.network.fields import Many, Name, Value
+from inference.network.fields import Keyed, Many, Name, Value
 from inference.network.findings import Finding, Measured, OneState, RuledOut, Weight, Weighted
 from inference.network.records import Node
 from inference.network.scales import state_at
@@ -21,10 +21,10 @@ Given = Name | StrictFloat | Many[Weight] | Not | Hold
 
 
 class Findings(Value):
-    evidence: dict[Name, Given] = Field(
+    evidence: Keyed[Name, Given] = Field(
         default={}, description="A state, a number, a likelihood, {not: states} or {hold: shares}."
     )
-    do: dict[Name, Name | StrictFloat] = Field(default={}, description="Interventions.")
+    do: Keyed[Name, Name | StrictFloat] = Field(default={}, description="Interventions.")
     scenario: Name | None = Field(default=None, description="Adds a stored scenario's findings.")
 
     def on(self, network: Network) -> list[Finding]:

@@ -18,7 +18,7 @@ from inference.analysis.influence import Influence, influence
 from inference.analysis.sensitivity import Sensitivity, sensitivity
 from inference.network.checks import Probability
 from inference.network.distributions import FormulaText
-from inference.network.fields import Many, Name, Value
+from inference.network.fields import Keyed, Many, Name, Value
 from inference.network.findings import Evidence, Weight
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Information(OnState):
     """Every unobserved node, ranked by what it could tell of the target."""
 
     type: Literal["information"] = "information"
-    costs: dict[Name, Weight] = Field(default={})
+    costs: Keyed[Name, Weight] = Field(default={})
 
     def run(self, model: "Compiled", given: Evidence) -> information.Ranking:
         costs = {_name(model, node): cost for node, cost in self.costs.items()}
@@ -143,7 +143,7 @@ class Worth(Value):
     """Every unobserved chance node, ranked by the expected utility that seeing it would add."""
 
     type: Literal["value"] = "value"
-    costs: dict[Name, Weight] = Field(default={})
+    costs: Keyed[Name, Weight] = Field(default={})
 
     def run(self, model: "Compiled", given: Evidence) -> decisions.Values:
         costs = {_name(model, node): cost for node, cost in self.costs.items()}

@@ -35,15 +35,12 @@ class _Tree(ElementTree.TreeBuilder):
     def __init__(self) -> None:
         super().__init__(element_factory=Element)
         self.line: Callable[[], int] = lambda: 1
-        self._depth = self._count = 0
-        self._deepest, self._most = limits.NESTING.value, MOST_ELEMENTS.value
+        self._depth, self._deepest = 0, limits.NESTING.value
 
     def start(self, tag: str, attributes: dict[str, str], /) -> Any:
         self._depth += 1
-        self._count += 1
-        if self._depth > self._deepest or self._count > self._most:
+        if self._depth > self._deepest:
             limits.NESTING.check(self._depth, "The file nests at least")
-            MOST_ELEMENTS.check(self._count, "The file has at least")
         element: Any = super().start(tag.rpartition("}")[2], attributes)
         element.line = self.line()
         return element
@@ -55,6 +52,8 @@ class _Tree(ElementTree.TreeBuilder):
 
 def parse(text: str) -> ElementTree.Element:
     """The text is decoded already, so any declared encoding is ignored."""
+    tags = text.count("<") - sum(map(text.count, ("</", "<!", "<?")))
+    MOST_ELEMENTS.check(tags, "The file has")
     tree = _Tree()
     parser = DefusedXMLParser(target=tree)
     expat = parser.parser

@@ -4,6 +4,7 @@ import re
 
 from pydantic import BaseModel, ValidationError
 
+from inference import limits
 from inference.errors import ModelError
 from inference.formats.format import Format
 from inference.formats.losses import EVERYTHING
@@ -13,6 +14,8 @@ from inference.network.stored_network import StoredNetwork
 from inference.network.validation import explain, validate
 
 VERSION = 1
+_NODE = re.compile(r'"distribution"\s*+:\s*+\{')
+_CELLS = re.compile(r'"values"\s*+:\s*+\[\s*+(?!")[^]]*+')
 
 
 class _Header(BaseModel):
@@ -29,7 +32,18 @@ def parse(text: str | bytes) -> Network:
     return StoredNetwork.model_validate_json(text).network()
 
 
+def _check_sizes(text: str) -> None:
+    """Parsing takes a hundred bytes a cell. These patterns cannot match inside a string."""
+    limits.NODES.check(sum(1 for _ in _NODE.finditer(text)), "The model has")
+    sizes = [text.count(",", *each.span()) + 1 for each in _CELLS.finditer(text)]
+    limits.TABLE_CELLS.check(max(sizes, default=0), "A table has")
+    # The tables of the first time steps do not count towards this limit.
+    if '"first:' not in text:
+        limits.MODEL_CELLS.check(sum(sizes), "The model's tables have")
+
+
 def read(text: str) -> Imported:
+    _check_sizes(text)
     try:
         return Imported(validate(parse(text)), [])
     except ValidationError as error:

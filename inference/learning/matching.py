@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from inference.network.commands import Batch
-from inference.network.fields import Many, Name, Quantity, Value
+from inference.network.fields import Keyed, Many, Name, Quantity, Value
 from inference.network.findings import OneState
 from inference.network.recipes import Binning
 
@@ -15,7 +15,7 @@ Use = Literal["node", "new", "weight", "ignore"]
 class ColumnMatching(Value):
     use: Use | None = None
     node: Name | None = None
-    values: dict[str, Name | None] = Field(default={}, description="A state, or null for missing.")
+    values: Keyed[str, Name | None] = Field(default={}, description="A state, or null for missing.")
     binning: Binning | None = None
     cuts: Annotated[Many[Quantity], Field(min_length=1, max_length=1_000)] | None = None
 
@@ -23,8 +23,8 @@ class ColumnMatching(Value):
 class Matching(Value):
     """Whatever it leaves out is guessed."""
 
-    columns: dict[str, ColumnMatching] = Field(default={})
-    decided: dict[str, Name] = Field(
+    columns: Keyed[str, ColumnMatching] = Field(default={})
+    decided: Keyed[str, Name] = Field(
         default={}, description="For a decision without a column, the option taken in every row."
     )
     missing: Many[str] = Field(default=[], description="More values that mean missing.")

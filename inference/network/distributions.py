@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from inference.network.fields import Id, MemberId, Value
+from inference.network.fields import Id, Keyed, MemberId, Value
 
 LONGEST_FORMULA = 10_000
 FormulaText = Annotated[str, StringConstraints(max_length=LONGEST_FORMULA)]
@@ -39,17 +39,17 @@ class Formula(Value):
     type: Literal["formula"] = "formula"
     text: FormulaText
     # For the node and each parent with two states, the state that counts as true.
-    truths: dict[MemberId, Id]
+    truths: Keyed[MemberId, Id]
 
 
 class Ranked(Value):
     """A normal curve around a weighted mean of the parents, all on a scale from 0 to 1."""
 
     type: Literal["ranked"] = "ranked"
-    weights: dict[MemberId, Weight]
+    weights: Keyed[MemberId, Weight]
     spread: Spread
     # For the node and each parent, its states from lowest to highest.
-    orders: dict[MemberId, tuple[Id, ...]]
+    orders: Keyed[MemberId, tuple[Id, ...]]
 
 
 Distribution = Annotated[

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from inference.errors import ModelError
 from inference.evidence import Held, Not
-from inference.network.fields import Many, Name, Step, Value
+from inference.network.fields import Keyed, Many, Name, Step, Value
 from inference.network.records import Node, split_step
 from inference.network.scales import state_at
 
@@ -43,7 +43,7 @@ class Weighted(BaseFinding):
     """A likelihood, or probabilities to hold."""
 
     kind: Literal["likelihood", "held"]
-    weights: dict[Name, Weight]
+    weights: Keyed[Name, Weight]
 
 
 Finding = Annotated[OneState | Measured | RuledOut | Weighted, Field(discriminator="kind")]

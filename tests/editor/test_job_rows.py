@@ -1,6 +1,7 @@
 """What becomes of jobs and files when time passes or a limit is reached."""
 
 import io
+import os
 from datetime import timedelta
 
 import pytest
@@ -8,8 +9,10 @@ from django.utils import timezone
 
 from editor.documents import links, store
 from editor.documents.models import Chunk, Document, File, Job
-from editor.jobs import datasets, files, ledger
+from editor.jobs import child, datasets, files, ledger
+from editor.jobs.process import JobProcess
 from editor.jobs.requests import Sample
+from inference import LimitError
 from tests.networks import screening
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -50,3 +53,25 @@ def test_a_half_written_file_is_erased_only_once_its_writer_is_silent():
     File.objects.create(growing=ago(hours=1))
     files.sweep()
     assert list(File.objects.all()) == [growing]
+
+
+def test_a_data_file_too_many_is_refused_by_name(monkeypatch):
+    monkeypatch.setenv("BELIEFBOARD_MAX_DATASETS", "1")
+    head = store.create(screening())
+    datasets.add(head, "kept.csv", 4, io.BytesIO(b"A\nb\n").read)
+    with pytest.raises(LimitError, match="BELIEFBOARD_MAX_DATASETS"):
+        datasets.add(head, "more.csv", 4, io.BytesIO(b"A\nb\n").read)
+    assert [each.name for each in datasets.of(head)] == ["kept.csv"]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="Needs a named pipe")
+def test_a_job_past_its_time_limit_is_ended_by_name(monkeypatch):
+    monkeypatch.setenv("BELIEFBOARD_MAX_JOB_SECONDS", "1")
+    process = JobProcess("quick")
+    with process.in_use():
+        # Data that never comes keeps the job running at no cost.
+        os.mkfifo(process.folder / child.DATA)
+        order = child.Order('{"type": "preview", "data": "d"}', "{}", screening(), "d", "d.csv")
+        outcome = process.perform(order, lambda share, stage: None)
+    assert "BELIEFBOARD_MAX_JOB_SECONDS" in outcome.message
+    assert not process.alive

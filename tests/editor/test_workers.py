@@ -30,11 +30,3 @@ def test_the_pgmpy_engine_answers_and_its_workers_end_with_the_server(tmp_path):
     _, left = psutil.wait_procs(workers, timeout=10)
     assert workers
     assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in left)
-
-
-def test_an_upload_past_the_limit_is_refused_by_name(tmp_path):
-    with Server(tmp_path, BELIEFBOARD_MAX_FILE_BYTES="1000") as server:
-        for body in (b"x" * 50_000, iter([b"x" * 25_000] * 2)):
-            response = server.http.post("/api/models", content=body)
-            assert response.status_code == 413
-            assert "BELIEFBOARD_MAX_FILE_BYTES" in response.json()["detail"]

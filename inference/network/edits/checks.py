@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from inference import limits
 from inference.errors import FormulaError, ModelError
 from inference.network import commands, scales
 from inference.network.checks import Bounds, Check, Monotone
@@ -37,6 +38,7 @@ def _checked(workspace: Workspace, expects: Bounds | Monotone) -> Bounds | Monot
 
 def add_check(workspace: Workspace, command: commands.AddCheck) -> None:
     others = workspace.checks.values()
+    limits.SCENARIOS.check(len(others) + 1, "The model would have")
     check = Check(
         id=command.id or new_id(),
         rank=max((each.rank for each in others), default=-1) + 1,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from inference import limits
 from inference.errors import ModelError
 from inference.network import commands
 from inference.network.fields import free_name, new_id
@@ -28,6 +29,7 @@ def checked_findings(workspace: Workspace, findings: Sequence[Finding]) -> tuple
 
 def add_scenario(workspace: Workspace, command: commands.AddScenario) -> None:
     others = workspace.scenarios.values()
+    limits.SCENARIOS.check(len(others) + 1, "The model would have")
     scenario = Scenario(
         id=command.id or new_id(),
         rank=max((each.rank for each in others), default=-1) + 1,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from inference import limits
 from inference.errors import ModelError
 from inference.network import commands, kinds, scales
 from inference.network.distributions import Formula, NoisyMax
@@ -21,6 +22,7 @@ def new_domain(
     wanted: Sequence[str | commands.NewState], old: Sequence[State] = ()
 ) -> tuple[State, ...]:
     """States that have the id, or else the name, of an old one keep its numbers."""
+    limits.STATES.check(len(wanted), "The node would have")
     listed = [commands.NewState(name=each) if isinstance(each, str) else each for each in wanted]
     claimed = {each.id for each in listed}
     by_id = {state.id: state for state in old}
