@@ -3,12 +3,13 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from ninja.responses import codes_4xx
 from ninja.security import HttpBearer
 from pydantic import BaseModel
 
 from editor.documents import access, store
 from editor.documents.threads import reading
+
+REFUSALS = frozenset({400, 401, 403, 404, 413, 422, 429, 503, 507})
 
 
 class Problem(BaseModel):
@@ -32,7 +33,13 @@ async def edited(request: HttpRequest, model_id: str) -> store.Head:
 
 
 def answers(status: int, schema: Any) -> dict[Any, Any]:
-    return {status: schema, codes_4xx: Problem}
+    return {status: schema, REFUSALS: Problem}
+
+
+def gives_file(media_type: str) -> dict[str, Any]:
+    """A route's options, if its answer is a file."""
+    described: dict[str, Any] = {"responses": {200: {"content": {media_type: {}}}}}
+    return {"response": answers(200, None), "openapi_extra": described}
 
 
 def as_response(body: BaseModel) -> HttpResponse:

@@ -14,7 +14,7 @@ from ninja import Body, Router, Status
 from pydantic import BaseModel, Field
 from pydantic_core import PydanticSerializationError
 
-from editor.api.conventions import Key, answers, edited
+from editor.api.conventions import Key, answers, edited, gives_file
 from editor.documents import models
 from editor.documents.store import Head
 from editor.documents.threads import copying, reading, writing
@@ -168,7 +168,7 @@ async def forget_job(request: HttpRequest, id: str, job: str) -> Status[Any]:
     return Status(204, None)
 
 
-@router.get("/models/{id}/jobs/{job}/file")
+@router.get("/models/{id}/jobs/{job}/file", **gives_file("text/csv"))
 async def download_result(request: HttpRequest, id: str, job: str) -> StreamingHttpResponse:
     """The CSV of a `score` or `sample` job."""
     head = await edited(request, id)

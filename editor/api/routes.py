@@ -13,7 +13,7 @@ from ninja import Body, File, NinjaAPI, Status, UploadedFile
 from editor import editing
 from editor.api import analyses, history, jobs, questions, schemas, sharing
 from editor.api.admission import admit
-from editor.api.conventions import Key, answers, key_of
+from editor.api.conventions import Key, answers, gives_file, key_of
 from editor.api.errors import handle_errors
 from editor.documents import access, links, store
 from editor.documents.models import Document
@@ -25,6 +25,7 @@ from inference.network.commands import Command
 from inference.network.edits import excerpt
 from inference.network.formulas.functions import CALLABLE
 from inference.network.formulas.syntax import KEYWORDS
+from inference.network.stored_network import StoredNetwork
 
 api = NinjaAPI(title="Beliefboard", version="1")
 for router in (questions.router, analyses.router, sharing.router, history.router, jobs.router):
@@ -61,7 +62,7 @@ async def copy_model(request: HttpRequest, id: str) -> Status[Any]:
     return await _store(request, (await reading(store.head, id)).network)
 
 
-@api.get("/models/{id}/file")
+@api.get("/models/{id}/file", **gives_file("application/octet-stream"))
 async def download_model(request: HttpRequest, id: str, format: str = "json") -> HttpResponse:
     """The model as a file."""
     network = (await reading(store.head, id)).network
@@ -103,13 +104,13 @@ async def _picture(
     return response
 
 
-@api.get("/models/{id}/thumbnail.svg")
+@api.get("/models/{id}/thumbnail.svg", **gives_file("image/svg+xml"))
 async def draw_thumbnail(request: HttpRequest, id: str) -> HttpResponse:
     """A small picture of the graph."""
     return await _picture(request, id, thumbnail, "image/svg+xml")
 
 
-@api.get("/models/{id}/preview.png")
+@api.get("/models/{id}/preview.png", **gives_file("image/png"))
 async def draw_preview(request: HttpRequest, id: str) -> HttpResponse:
     """The thumbnail as chat and mail programs want it beside a link."""
     return await _picture(request, id, preview, "image/png")
@@ -127,7 +128,7 @@ async def submit_command(request: HttpRequest, id: str, command: Body[Command]) 
     )
 
 
-@api.post("/models/{id}/excerpt")
+@api.post("/models/{id}/excerpt", response=answers(200, StoredNetwork), by_alias=True)
 async def copy_excerpt(request: HttpRequest, id: str, selection: schemas.Selection) -> HttpResponse:
     """Some nodes and notes as a JSON model, which the `paste` command takes."""
     network = (await reading(store.head, id)).network

@@ -18,7 +18,7 @@ from inference.network.network import Network
 SLACK = 1e-12
 
 
-class Outcome(BaseModel):
+class Verdict(BaseModel):
     id: str
     name: str
     passed: bool = Field(description="One that cannot be run has not passed.")
@@ -27,7 +27,7 @@ class Outcome(BaseModel):
 
 
 class Outcomes(BaseModel):
-    checks: list[Outcome]
+    checks: list[Verdict]
 
 
 def run_checks(model: Model) -> Outcomes:
@@ -35,7 +35,7 @@ def run_checks(model: Model) -> Outcomes:
     return Outcomes(checks=[_run(network, check) for check in network.checks.values()])
 
 
-def _run(network: Network, check: Check) -> Outcome:
+def _run(network: Network, check: Check) -> Verdict:
     found = None
     try:
         subject = Subject(network, *evidence(network, resolve(network, check.findings)))
@@ -46,7 +46,7 @@ def _run(network: Network, check: Check) -> Outcome:
             passed, message = _in_order(subject, check.expects)
     except (ModelError, ImpossibleFindings) as error:
         passed, message = False, f"It cannot be run. {error}"
-    return Outcome(id=check.id, name=check.name, passed=passed, message=message, probability=found)
+    return Verdict(id=check.id, name=check.name, passed=passed, message=message, probability=found)
 
 
 def _within(found: float, bounds: Bounds) -> tuple[bool, str]:
