@@ -22,8 +22,8 @@ from editor import logs
 from editor.jobs.requests import REQUEST, Pace
 from editor.workers.child import end_with_parent
 from inference import ImpossibleFindings, ModelError, Network
-from inference.learning.cases import within
 from inference.learning.matching import Matching
+from inference.learning.progress import within
 
 if TYPE_CHECKING:
     from inference.learning.sheet import Sheet

@@ -5,7 +5,7 @@ import secrets
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +18,7 @@ from editor.jobs.child import Order, Outcome
 from editor.jobs.ledger import SECONDS
 from editor.jobs.requests import Pace
 from editor.workers.process import START_SECONDS
+from inference.learning.progress import Progress
 from inference.limits import Limit
 
 MEMORY = Limit("BELIEFBOARD_MAX_JOB_BYTES", 4_000_000_000, "bytes")
@@ -25,8 +26,6 @@ WATCH_SECONDS = 0.25
 GRACE_SECONDS = 0.4
 """Work that stops by itself within this time leaves its process warm."""
 DIED = "The job's process stopped unexpectedly, perhaps for lack of memory. Nothing was changed."
-
-Report = Callable[[float, str], None]
 
 
 class Cancelled(Exception):
@@ -49,7 +48,7 @@ class JobProcess:
     def alive(self) -> bool:
         return self._pool.active
 
-    def perform(self, order: Order, report: Report) -> Outcome:
+    def perform(self, order: Order, report: Progress) -> Outcome:
         """`report` is called a few times a second, and stops the work by raising."""
         gauge, began = self._gauge, time.monotonic()
         while not gauge.pid and self.alive and time.monotonic() - began < START_SECONDS:

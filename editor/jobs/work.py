@@ -11,10 +11,10 @@ import inference
 from editor.jobs import requests
 from inference import Network
 from inference.learning.assigning import cases_of, row_findings
-from inference.learning.cases import Progress, within
 from inference.learning.matching import Matching
 from inference.learning.options import Validating
 from inference.learning.previewing import preview
+from inference.learning.progress import Progress, within
 from inference.learning.sheet import Sheet
 from inference.learning.shifts import largest_shifts
 from inference.network.edits.learned import learned_command

@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
 
 from inference.errors import MatchingError, ModelError
 from inference.learning import guessing
-from inference.learning.cases import MISSING, Cases, Progress, Rows, States, quietly
+from inference.learning.cases import MISSING, Cases, Rows, States
 from inference.learning.columns import BLOCK, Coded, Packed
 from inference.learning.matching import ColumnMatching, Matching, RowFindings, Use
+from inference.learning.options import checked
+from inference.learning.progress import Progress, quietly
 from inference.learning.sheet import Sheet
 from inference.learning.spelling import folded, squashed, without_unit
 from inference.learning.values import UNMATCHED, Values, unambiguous
@@ -22,18 +23,9 @@ from inference.network.findings import OneState
 from inference.network.network import Network
 from inference.network.records import Node, split_step
 from inference.network.table import Floats
-from inference.network.validation import explain
 
 AnyMatching = Matching | Mapping[str, Any] | None
-Options = TypeVar("Options", bound=BaseModel)
 _GUESS, _GUESS_ALL = ColumnMatching(), Matching()
-
-
-def checked(kind: type[Options], given: object) -> Options:
-    try:
-        return kind.model_validate(given)
-    except ValidationError as error:
-        raise ModelError(f"Bad {explain(error)}.") from None
 
 
 @dataclass

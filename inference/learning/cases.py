@@ -1,6 +1,5 @@
 """Data as the numerical code takes it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,16 +28,3 @@ class Cases:
 
     def take(self, rows: Rows) -> "Cases":
         return Cases(self.states[rows], self.weights[rows], self.lines[rows])
-
-
-Progress = Callable[[float, str], None]
-"""Is told the share that is done, and what is being done, many times a second. It may raise."""
-
-
-def quietly(share: float, stage: str) -> None:
-    pass
-
-
-def within(progress: Progress, start: float, end: float, prefix: str = "") -> Progress:
-    """For a part of the work, which takes it from `start` to `end`."""
-    return lambda share, stage: progress(start + (end - start) * share, prefix + stage)

@@ -12,7 +12,8 @@ from inference.engine.findings import all_weights
 from inference.engine.parts import intervened
 from inference.engine.propagation import WEIGHTED
 from inference.engine.reading import read
-from inference.learning.cases import MISSING, Cases, Progress, States, quietly
+from inference.learning.cases import MISSING, Cases, States
+from inference.learning.progress import Progress, quietly
 from inference.limits import DATA_CELLS
 from inference.network.network import Network
 from inference.network.policies import plain

@@ -11,8 +11,9 @@ from inference.errors import ModelError
 from inference.learning import guessing
 from inference.learning.assigning import AnyMatching, Assignment, Role
 from inference.learning.bins import find_cuts
-from inference.learning.cases import Progress, Rows, quietly
+from inference.learning.cases import Rows
 from inference.learning.matching import Matching
+from inference.learning.progress import Progress, quietly
 from inference.learning.sheet import Sheet
 from inference.learning.values import Values
 from inference.limits import STATES

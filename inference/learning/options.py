@@ -1,11 +1,15 @@
 """What a user can choose about fitting and validating. It loads no numerical code."""
 
-from typing import Literal
+from typing import Literal, TypeVar
 
-from pydantic import Field
+from pydantic import BaseModel, Field, ValidationError
 
+from inference.errors import ModelError
 from inference.network.fields import Name, Value
 from inference.network.recipes import Seed
+from inference.network.validation import explain
+
+Options = TypeVar("Options", bound=BaseModel)
 
 
 class Fitting(Value):
@@ -27,3 +31,10 @@ class Validating(Fitting):
     folds: int | None = Field(
         default=None, ge=2, le=100, description="None tests the model as it is."
     )
+
+
+def checked(kind: type[Options], given: object) -> Options:
+    try:
+        return kind.model_validate(given)
+    except ValidationError as error:
+        raise ModelError(f"Bad {explain(error)}.") from None

@@ -10,8 +10,9 @@ from inference.engine.batch import Batch
 from inference.engine.reading import read
 from inference.engine.tables import running_total
 from inference.errors import ModelError, listed
-from inference.learning.cases import MISSING, Cases, Progress, quietly
+from inference.learning.cases import MISSING, Cases
 from inference.learning.options import Fitting
+from inference.learning.progress import Progress, quietly
 from inference.network.distributions import Tabular
 from inference.network.fields import listing
 from inference.network.kinds import first_steps

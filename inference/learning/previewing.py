@@ -7,9 +7,10 @@ import numpy as np
 from inference.errors import ModelError
 from inference.learning import guessing
 from inference.learning.assigning import AnyMatching, Assignment, Role
-from inference.learning.cases import MISSING, Progress, States, quietly
+from inference.learning.cases import MISSING, States
 from inference.learning.matching import ColumnPreview, Histogram, Preview, ValuePreview
 from inference.learning.new_nodes import adding, plan
+from inference.learning.progress import Progress, quietly
 from inference.learning.sheet import Sheet
 from inference.learning.spelling import without_unit, words
 from inference.learning.values import UNMATCHED, Values

@@ -20,9 +20,9 @@ from typing import IO, Any, cast
 from inference.errors import ModelError
 from inference.formats.decoding import best_fit
 from inference.formats.files import GZIP_MAGIC
-from inference.learning.cases import Progress
 from inference.learning.columns import BLOCK
 from inference.learning.layout import Records, gather
+from inference.learning.progress import Progress
 from inference.learning.sheet import Sheet
 from inference.learning.spelling import unguarded
 from inference.limits import DATA_BYTES, DATA_CELLS

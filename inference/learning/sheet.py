@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from inference.errors import ModelError
 from inference.formats.files import replacing
-from inference.learning.cases import Progress, quietly
 from inference.learning.columns import BLOCK, Coded, Column, Numbers
 from inference.learning.numbers import Mark, usual_mark
+from inference.learning.progress import Progress, quietly
 from inference.learning.spelling import spelled
 from inference.limits import DATA_CELLS
 

@@ -9,13 +9,14 @@ from pydantic import BaseModel, Field
 
 from inference.errors import ModelError
 from inference.learning import metrics
-from inference.learning.assigning import AnyMatching, cases_of, checked
-from inference.learning.cases import MISSING, Progress, Rows, quietly, within
+from inference.learning.assigning import AnyMatching, cases_of
+from inference.learning.cases import MISSING, Rows
 from inference.learning.inferring import posteriors
 from inference.learning.matching import Matching
 from inference.learning.new_nodes import rebinned
-from inference.learning.options import Validating
+from inference.learning.options import Validating, checked
 from inference.learning.parameters import fit_cases
+from inference.learning.progress import Progress, quietly, within
 from inference.learning.sheet import Data, Sheet, read_data
 from inference.learning.structure import propose, with_arcs
 from inference.learning.structure.proposal import why_fixed

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 
 from inference.errors import ModelError
-from inference.learning.assigning import AnyMatching, Assignment, cases_of, checked
-from inference.learning.cases import MISSING, Cases, Progress, quietly, within
+from inference.learning.assigning import AnyMatching, Assignment, cases_of
+from inference.learning.cases import MISSING, Cases
 from inference.learning.columns import Coded, Column, Numbers
 from inference.learning.inferring import draw, posteriors
 from inference.learning.layout import rows_named
 from inference.learning.new_nodes import extended
-from inference.learning.options import Fitting
+from inference.learning.options import Fitting, checked
 from inference.learning.parameters import Fitted, fit_cases
+from inference.learning.progress import Progress, quietly, within
 from inference.learning.sheet import Data, Sheet, read_data
 from inference.learning.structure import Proposal, propose, with_arcs
 from inference.learning.values import UNMATCHED

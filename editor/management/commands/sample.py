@@ -4,7 +4,7 @@ from typing import Any
 import inference
 from editor.management.data import DataCommand, add_output, check_output
 from editor.management.findings import add_findings, evidence_from
-from inference.learning.cases import within
+from inference.learning.progress import within
 
 
 class Command(DataCommand):

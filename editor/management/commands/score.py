@@ -3,7 +3,7 @@ from typing import Any
 
 import inference
 from editor.management import data
-from inference.learning.cases import within
+from inference.learning.progress import within
 
 
 class Command(data.DataCommand):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from inference.learning.cases import Progress, within
+from inference.learning.progress import Progress, within
 from inference.learning.structure.counting import Data
 from inference.learning.structure.moves import SINCE_BEST, STEP, Bounds, Memo, Walk, climb
 from inference.learning.structure.rules import Graph, Parents, Rules

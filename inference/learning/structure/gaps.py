@@ -10,7 +10,8 @@ from inference.engine.batch import Batch
 from inference.engine.kernel import Floats
 from inference.engine.tables import Tables
 from inference.errors import LimitError
-from inference.learning.cases import Cases, Progress, within
+from inference.learning.cases import Cases
+from inference.learning.progress import Progress, within
 from inference.learning.structure.climbing import hill_climb
 from inference.learning.structure.counting import Data, pack
 from inference.learning.structure.rules import Parents, Rules

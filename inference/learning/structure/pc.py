@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from inference.learning.cases import Progress, within
+from inference.learning.progress import Progress, within
 from inference.learning.structure.counting import Data
 from inference.learning.structure.dependence import dependence
 from inference.learning.structure.rules import Graph, Parents, Rules

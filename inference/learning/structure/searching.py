@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from inference.errors import ModelError
-from inference.learning.cases import MISSING, Cases, Progress, quietly, within
+from inference.learning.cases import MISSING, Cases
+from inference.learning.progress import Progress, quietly, within
 from inference.learning.structure import trees
 from inference.learning.structure.gaps import Sample
 from inference.learning.structure.pc import pc

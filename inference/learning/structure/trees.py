@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from inference.engine.kernel import Floats
-from inference.learning.cases import Progress
+from inference.learning.progress import Progress
 from inference.learning.structure.counting import Data
 from inference.learning.structure.dependence import dependence
 from inference.learning.structure.rules import Graph, Parents, Rules
