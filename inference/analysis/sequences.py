@@ -24,7 +24,7 @@ def most_probable_path(
     document = subject.document
     if nodes is None:
         parents = {arc.id for node in document for arc in node.parents}
-        every = [node for node in document if node.kind != "utility"]
+        every = document.variables()
         chosen = [node for node in every if node.id in parents] or every
     else:
         chosen = [document.node_named(name).with_states() for name in nodes]

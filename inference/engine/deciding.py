@@ -43,7 +43,7 @@ class Decider:
 
     def __init__(self, network: Network, tables: Tables, names: Names) -> None:
         self.network, self._tables, self._names = network, tables, names
-        self.nodes = [node for node in network if node.kind != "utility"]
+        self.nodes = network.variables()
         self.utilities = [node for node in network if node.kind == "utility"]
         self._places = places = {node.id: place for place, node in enumerate(self.nodes)}
         self._sizes = dict(enumerate(tables.cards.tolist()))

@@ -47,7 +47,7 @@ class Assignment:
     def __init__(self, network: Network, sheet: Sheet, matching: AnyMatching) -> None:
         self.network, self.sheet = network, sheet
         self.matching = _GUESS_ALL if matching is None else checked(Matching, matching)
-        self.nodes = [node for node in network.unrolled if node.kind != "utility"]
+        self.nodes = network.unrolled.variables()
         given = {self.place_of(name): own for name, own in self.matching.columns.items()}
         self.roles = [Role(at, name, given.get(at, _GUESS)) for at, name in enumerate(sheet.names)]
         self.holders: dict[str, Role] = {}

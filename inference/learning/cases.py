@@ -28,3 +28,7 @@ class Cases:
 
     def take(self, rows: Rows) -> "Cases":
         return Cases(self.states[rows], self.weights[rows], self.lines[rows])
+
+    def that_count(self) -> "Cases":
+        """Without those of weight zero."""
+        return self if self.weights.all() else self.take(np.flatnonzero(self.weights))

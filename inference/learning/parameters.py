@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -131,7 +132,7 @@ def fit_cases(
     network: Network, cases: Cases, options: Fitting, progress: Progress = quietly
 ) -> Fitted:
     notices: list[str] = []
-    cases = cases if cases.weights.all() else cases.take(np.flatnonzero(cases.weights))
+    cases = cases.that_count()
     layout = _Parameters(network, cases, notices)
     if not layout.keys:
         raise ModelError(" ".join(["There is no table to learn from this data.", *notices]))
@@ -166,12 +167,9 @@ def fit_cases(
             "The tables had learned from cases before. If it was from these, they now count twice."
         )
     for key, start, end in zip(layout.keys, layout.starts, layout.starts[1:], strict=False):
-        shape = tables[key].values.shape
-        own, cases_behind = (
-            values[start:end].reshape(shape),
-            totals[start:end].reshape(shape)[..., :1],
-        )
         old = tables[key]
+        own = values[start:end].reshape(old.values.shape)
+        cases_behind = totals[start:end].reshape(old.values.shape)[..., :1]
         given = old.values if old.counts is None else old.prior
         tables[key] = Table(old.axes, own, None, cases_behind, given if blended else None)
     chosen = _chance_of_choices(network, cases, log_chances)
@@ -181,7 +179,7 @@ def fit_cases(
 
 def _chance_of_choices(network: Network, cases: Cases, log_chances: Floats) -> float:
     """Inference takes a decision for a fair draw, whose log chance is no part of the fit."""
-    nodes = [node for node in network.unrolled if node.kind != "utility"]
+    nodes = network.unrolled.variables()
     return -sum(
         float(cases.weights[(column != MISSING) & (log_chances > -np.inf)].sum())
         * math.log(len(node.domain))
@@ -192,6 +190,14 @@ def _chance_of_choices(network: Network, cases: Cases, log_chances: Floats) -> f
 
 def _total(cases: Cases, log_chances: Floats) -> float:
     return float(cases.weights @ np.where(log_chances > -np.inf, log_chances, 0))
+
+
+class _Peak(NamedTuple):
+    parameters: Floats
+    expected_counts: Floats
+    curve: list[float]
+    # Of each case.
+    log_chances: Floats
 
 
 class _Search:
@@ -210,14 +216,13 @@ class _Search:
         # Iterations on few cases cost little, so those go on to more digits.
         self._enough = min(1e-3, 1e-13 * len(cases) ** 2) * float(cases.weights.mean())
 
-    def best(self) -> tuple[Floats, Floats, list[float], Floats]:
-        """The parameters, their expected counts, the curve and each case's log probability."""
+    def best(self) -> _Peak:
         layout, options = self._layout, self._options
         if not _has_gaps(layout, self._cases):
             self._batch.tick = lambda share: self._progress(share, "Counting")
             counts, parameters = self._step(layout.even)[1:]
             self._batch.use(layout.lowered(parameters))
-            return parameters, counts, [], self._batch.weigh(self._cases.states)
+            return _Peak(parameters, counts, [], self._batch.weigh(self._cases.states))
         random = np.random.default_rng(options.seed)
         blank = np.isnan(layout.current) | (options.prior == "uniform")
         # Hidden states that start alike stay alike.
@@ -230,7 +235,7 @@ class _Search:
             runs.append(
                 self._climb(self._softened(layout.normalised(start, layout.even)), run, starts)
             )
-        return max(runs, key=lambda each: each[2][-1])
+        return max(runs, key=lambda each: each.curve[-1])
 
     def _softened(self, start: Floats) -> Floats:
         """An expert's zeros are kept, unless the data contradicts one."""
@@ -250,9 +255,7 @@ class _Search:
         counts = self._layout.pooled(lowered)
         return log_chances, counts, self._layout.normalised(counts + self._prior, self._known)
 
-    def _climb(
-        self, parameters: Floats, run: int, runs: int
-    ) -> tuple[Floats, Floats, list[float], Floats]:
+    def _climb(self, parameters: Floats, run: int, runs: int) -> _Peak:
         curve: list[float] = []
         held = self._prior > 0
         while True:
@@ -262,7 +265,7 @@ class _Search:
             curve.append(_total(self._cases, log_chances) + log_prior)
             settled = len(curve) > 1 and curve[-1] - curve[-2] <= self._enough
             if settled or len(curve) > self._options.iterations:
-                return parameters, counts, curve, log_chances
+                return _Peak(parameters, counts, curve, log_chances)
             parameters = better
 
     def _tell(self, curve: list[float], share: float, run: int, runs: int) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from inference.errors import ModelError
@@ -54,10 +55,8 @@ def validate(
 ) -> Validation:
     """Test the model as it is or, with `folds`, as it is learned. See `Validating` for options."""
     chosen = checked(Validating, {**options, "target": target})
-    sheet, rules = (
-        read_data(data, progress=within(progress, 0, 0.1)),
-        checked(Matching, matching or {}),
-    )
+    sheet = read_data(data, progress=within(progress, 0, 0.1))
+    rules = checked(Matching, matching or {})
     return _validate(network, sheet, rules, chosen, within(progress, 0.1, 1))
 
 
@@ -79,7 +78,7 @@ def _validate(
         notices.append(f"Rows without '{target.label}' cannot be tested: {untested:,} of them.")
     truths, weights = cases.states[tested, place], cases.weights[tested]
 
-    def frequencies(among: Any) -> Floats:
+    def frequencies(among: NDArray[np.bool_] | slice) -> Floats:
         counts = np.bincount(truths[among], weights[among], len(target.domain))
         return np.asarray(counts / counts.sum())
 

@@ -147,7 +147,7 @@ def sample(
     """Independent cases, given findings and interventions as `Engine.beliefs` takes them."""
     if count < 0 or seed < 0:
         raise ModelError("Neither the number of cases nor the seed can be negative.")
-    nodes = [node for node in network.unrolled if node.kind != "utility"]
+    nodes = network.unrolled.variables()
     if not nodes:
         raise ModelError("The model has no nodes to sample.")
     states = draw(network, count, seed, findings or {}, do or {}, progress)

@@ -117,6 +117,10 @@ class Network:
         """Or utilities, which have an expected value even where there is nothing to decide."""
         return any(node.kind != "chance" for node in self)
 
+    def variables(self) -> list[Node]:
+        """The nodes that have states: all but the utilities."""
+        return [node for node in self if node.kind != "utility"]
+
     def steps_of(self, node: Node) -> int:
         """How many times the node stands in the unrolled network."""
         return self.properties.horizon + 1 if self.is_temporal(node) else 1

@@ -23,7 +23,7 @@ class Rules:
     """`search` has ids, and `seen` tells which columns have data."""
 
     def __init__(self, network: Network, search: Search, seen: Sequence[bool]) -> None:
-        self.nodes = [node for node in network if node.kind != "utility"]
+        self.nodes = network.variables()
         check_memory(PAIR_BYTES * len(self.nodes) ** 2)
         self.places = {node.id: at for at, node in enumerate(self.nodes)}
         self.cards = [len(node.domain) for node in self.nodes]

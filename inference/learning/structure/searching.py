@@ -40,7 +40,7 @@ def propose(
     if bootstrap < 0:
         raise ModelError("The number of resamples cannot be negative.")
     search = with_ids(network, search)
-    cases = cases if cases.weights.all() else cases.take(np.flatnonzero(cases.weights))
+    cases = cases.that_count()
     seen = (cases.states.max(axis=0, initial=MISSING) != MISSING).tolist()
     if not any(seen):
         raise ModelError("The data says nothing about any node, so no arcs can be learned.")
