@@ -38,7 +38,7 @@ def _message(record: logging.LogRecord) -> str:
     return str(record.msg).partition("\n")[0]
 
 
-def route_of(request: Any) -> str:
+def route_of(request: object) -> str:
     """The pattern that a request's path matched, which holds none of its tokens."""
     match = getattr(request, "resolver_match", None)
     return f"/{match.route}" if match else "(other)"

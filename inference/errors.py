@@ -72,3 +72,8 @@ class ImpossibleFindings(ValueError):
 def listed(words: Sequence[str]) -> str:
     rest = f" and {len(words) - WORDS_SHOWN:,} more" if len(words) > WORDS_SHOWN else ""
     return ", ".join(words[:WORDS_SHOWN]) + rest
+
+
+def with_notes(error: Exception) -> str:
+    """Its message, and then any notes, such as which step of a batch failed."""
+    return " ".join([str(error), *getattr(error, "__notes__", [])])

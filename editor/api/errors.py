@@ -21,6 +21,7 @@ from editor.rates import TooOften
 from editor.security import refusal
 from editor.workers.client import WorkerFailed
 from inference import ImpossibleFindings, ModelError
+from inference.errors import with_notes
 from inference.network.validation import explain_errors
 
 logger = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ STATUSES: dict[type[Exception], int] = {
 
 
 def _plainly(status: int, request: HttpRequest, error: Any) -> HttpResponse:
-    return refusal(status, " ".join([str(error), *getattr(error, "__notes__", [])]))
+    return refusal(status, with_notes(error))
 
 
 def _invalid(request: HttpRequest, error: Any) -> HttpResponse:

@@ -1,6 +1,6 @@
 """The routes about a model's past. All need its edit key."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from django.http import HttpRequest
 from ninja import Query, Router, Status
@@ -54,7 +54,9 @@ class TraceQuestion(Findings):
 
 
 @router.get("/models/{id}/revisions", response=answers(200, list[history.Described]))
-async def list_revisions(request: HttpRequest, id: str, page: Query[Page]) -> Any:
+async def list_revisions(
+    request: HttpRequest, id: str, page: Query[Page]
+) -> list[history.Described]:
     """Revisions in plain words, newest first."""
     head = await edited(request, id)
     if page.marked:
@@ -64,7 +66,7 @@ async def list_revisions(request: HttpRequest, id: str, page: Query[Page]) -> An
 
 
 @router.put("/models/{id}/revisions/{int:number}/name", response=answers(204, None))
-async def name_revision(request: HttpRequest, id: str, number: int, naming: Naming) -> Status[Any]:
+async def name_revision(request: HttpRequest, id: str, number: int, naming: Naming) -> Status[None]:
     """An empty name takes the name away."""
     await writing(history.set_name, await edited(request, id), number, naming.name)
     return Status(204, None)
@@ -80,7 +82,7 @@ async def link_revision(
 
 
 @router.delete("/models/{id}/revisions/{int:number}/link", response=answers(204, None))
-async def withdraw_link(request: HttpRequest, id: str, number: int) -> Status[Any]:
+async def withdraw_link(request: HttpRequest, id: str, number: int) -> Status[None]:
     """Stop this revision's links from working."""
     head = await edited(request, id)
     await writing(links.withdraw_revision_link, head, number)

@@ -102,7 +102,7 @@ def _store_upload(request: HttpRequest, head: Head) -> models.Dataset:
 
 
 @router.post("/models/{id}/data", response=answers(201, Dataset), openapi_extra=UPLOAD)
-async def upload_data(request: HttpRequest, id: str) -> Status[Any]:
+async def upload_data(request: HttpRequest, id: str) -> Status[Dataset]:
     """Store a CSV, TSV or Excel file. Only a job reads it."""
     head = await edited(request, id)
     queues.warm()
@@ -131,7 +131,7 @@ async def keep_choices(request: HttpRequest, id: str, data: str, choices: Body[C
 
 
 @router.delete("/models/{id}/data/{data}", response=answers(204, None))
-async def delete_data(request: HttpRequest, id: str, data: str) -> Status[Any]:
+async def delete_data(request: HttpRequest, id: str, data: str) -> Status[None]:
     """Erase the data, with its jobs and their files."""
     head = await edited(request, id)
     await writing(datasets.delete, head, data)
@@ -162,7 +162,7 @@ async def show_job(request: HttpRequest, id: str, job: str) -> HttpResponse:
 
 
 @router.delete("/models/{id}/jobs/{job}", response=answers(204, None))
-async def forget_job(request: HttpRequest, id: str, job: str) -> Status[Any]:
+async def forget_job(request: HttpRequest, id: str, job: str) -> Status[None]:
     """Cancel a job if it is not over, and forget it."""
     await writing(ledger.forget, await edited(request, id), job)
     return Status(204, None)

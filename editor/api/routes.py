@@ -1,7 +1,6 @@
 """The routes, as docs/api/ describes them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from asgiref.sync import async_to_sync
 from django.http import HttpRequest, HttpResponse
@@ -35,13 +34,13 @@ handle_errors(api)
 
 async def _store(
     request: HttpRequest, network: Network, notices: Sequence[str] = ()
-) -> Status[Any]:
+) -> Status[schemas.Created]:
     head = await writing(store.create, network)
     return sharing.with_key(request, head, await writing(links.new_edit_key, head), notices)
 
 
 @api.post("/models", response=answers(201, schemas.Created))
-async def upload_model(request: HttpRequest, file: File[UploadedFile]) -> Status[Any]:
+async def upload_model(request: HttpRequest, file: File[UploadedFile]) -> Status[schemas.Created]:
     """Store a model file. `notices` tells what was normalised or left unfilled."""
     admit(request)
     network, notices = await reading(lambda: formats.read(file.read(), file.name or ""))
@@ -56,7 +55,7 @@ async def list_models(request: HttpRequest) -> list[schemas.Listed]:
 
 
 @api.post("/models/{id}/copy", response=answers(201, schemas.Created))
-async def copy_model(request: HttpRequest, id: str) -> Status[Any]:
+async def copy_model(request: HttpRequest, id: str) -> Status[schemas.Created]:
     """Store a copy of the model, without its history."""
     admit(request)
     return await _store(request, (await reading(store.head, id)).network)

@@ -1,7 +1,6 @@
 """The routes that make and withdraw links, and delete models."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.http import HttpRequest
 from django.urls import reverse
@@ -24,7 +23,7 @@ def link(request: HttpRequest, model_id: str) -> schemas.Link:
 
 def with_key(
     request: HttpRequest, head: store.Head, key: str, notices: Sequence[str] = ()
-) -> Status[Any]:
+) -> Status[schemas.Created]:
     view = link(request, head.model_id)
     created = schemas.Created(
         **dict(view),
@@ -53,7 +52,7 @@ async def find_model(request: HttpRequest) -> schemas.Listed:
 
 
 @router.post("/models/{id}/edit-keys", response=answers(201, schemas.Created))
-async def add_edit_key(request: HttpRequest, id: str) -> Status[Any]:
+async def add_edit_key(request: HttpRequest, id: str) -> Status[schemas.Created]:
     """Make another edit link. Needs the owner key."""
     access.require_owner(key_of(request))
     head = await reading(store.head, id)
@@ -61,7 +60,7 @@ async def add_edit_key(request: HttpRequest, id: str) -> Status[Any]:
 
 
 @router.post("/models/{id}/edit-link", response=answers(201, schemas.Created))
-async def replace_edit_link(request: HttpRequest, id: str) -> Status[Any]:
+async def replace_edit_link(request: HttpRequest, id: str) -> Status[schemas.Created]:
     """Replace all of the model's edit keys with a new one, and cut off those who used them."""
     head = await edited(request, id)
     key = await writing(links.replace_edit_keys, head)
@@ -70,7 +69,7 @@ async def replace_edit_link(request: HttpRequest, id: str) -> Status[Any]:
 
 
 @router.post("/models/{id}/view-link", response=answers(201, schemas.Link))
-async def replace_view_link(request: HttpRequest, id: str) -> Status[Any]:
+async def replace_view_link(request: HttpRequest, id: str) -> Status[schemas.Link]:
     """Give the model a new id, and cut off its visitors. Edit keys keep working."""
     head = await edited(request, id)
     model_id = await writing(links.replace_view_token, head)

@@ -26,6 +26,8 @@ LEAST_BYTES_BETWEEN_SNAPSHOTS = 3_000
 # A byte of patch takes several times as long to replay as a byte of snapshot takes to read.
 PATCH_WEIGHT = 4
 CACHE_BYTES = 300_000_000
+MOST_PATCHES = 200
+"""Past this many missed revisions, starting afresh is the cheaper way to catch up."""
 
 
 class NoSuchModel(LookupError):
@@ -161,10 +163,6 @@ def _packed(document: int | None, after: int, until: int) -> Iterable[bytes | me
 
 def patches(document: int | None, after: int, until: int) -> list[Patch]:
     return [unpack(patch) for patch in _packed(document, after, until)]
-
-
-MOST_PATCHES = 200
-"""Past this many missed revisions, starting afresh is the cheaper way to catch up."""
 
 
 def patches_between(known: Head, revision: int, stamp: str) -> list[Patch] | None:

@@ -22,6 +22,7 @@ from editor import logs
 from editor.jobs.requests import REQUEST, Pace
 from editor.workers.child import end_with_parent
 from inference import ImpossibleFindings, ModelError, Network
+from inference.errors import with_notes
 from inference.learning.matching import Matching
 from inference.learning.progress import within
 
@@ -143,7 +144,7 @@ def perform(order: Order) -> Outcome:
     except Stopped:
         message = "The job was cancelled."
     except (ModelError, ImpossibleFindings) as error:
-        message = " ".join([str(error), *getattr(error, "__notes__", [])])
+        message = with_notes(error)
     except MemoryError:
         message = "The server does not have enough memory for this job."
     except Exception as error:

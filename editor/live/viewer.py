@@ -86,11 +86,8 @@ class Viewer:
         if self.edit_key is not None:
             return None if standing.lets_edit(self.edit_key) else KEY_REPLACED
         known = self.head.model_id
-        return (
-            None
-            if known in standing.revision_ids or known == standing.head.model_id
-            else NO_SUCH_MODEL
-        )
+        linked = known in standing.revision_ids or known == standing.head.model_id
+        return None if linked else NO_SUCH_MODEL
 
     async def _send_changes(self, head: Head) -> None:
         known = self.head
