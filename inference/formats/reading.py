@@ -65,6 +65,15 @@ def numbers(text: str, count: int, subject: str) -> Floats:
         raise ModelError(f"Expected a number for {subject}, but found {found}.") from None
 
 
+def aligned(values: Floats, axes: Sequence[str], family: Sequence[str]) -> Floats:
+    """With the family's axes, of length one where it has none."""
+    if len(set(axes)) < len(axes) or not set(axes) <= set(family):
+        raise ModelError(f"A table of '{family[-1]}' lists a variable twice, or one not a parent.")
+    order = [axes.index(each) for each in family if each in axes]
+    shape = [values.shape[axes.index(each)] if each in axes else 1 for each in family]
+    return values.transpose(order).reshape(shape)
+
+
 def number_fields(low: float, high: float) -> dict[str, Any]:
     """A state's `value` if its ends are equal, and otherwise its `interval`."""
     return {"value": low} if low == high else interval_fields(low, high)

@@ -10,7 +10,7 @@ from inference import limits
 from inference.errors import ModelError
 from inference.formats import markup
 from inference.formats.pgmx.variables import name_of
-from inference.formats.reading import numbers, shorten
+from inference.formats.reading import aligned, numbers, shorten
 from inference.network.builder import Builder
 from inference.network.table import Floats
 
@@ -24,15 +24,6 @@ def variables_of(potential: Element) -> list[str]:
     """Its own node first. Before version 1, a utility is named apart from its parents."""
     listed = [*potential.findall("UtilityVariable"), *potential.findall("Variables/Variable")]
     return [name_of(each) for each in listed]
-
-
-def aligned(values: Floats, axes: Sequence[str], family: Sequence[str]) -> Floats:
-    """With the family's axes, of length one where it has none."""
-    if len(set(axes)) < len(axes) or not set(axes) <= set(family):
-        raise ModelError(f"A table of '{family[-1]}' lists a variable twice, or one not a parent.")
-    order = [axes.index(each) for each in family if each in axes]
-    shape = [values.shape[axes.index(each)] if each in axes else 1 for each in family]
-    return values.transpose(order).reshape(shape)
 
 
 class Potentials:

@@ -11,7 +11,8 @@ import numpy as np
 from inference import limits
 from inference.errors import ModelError
 from inference.formats import markup
-from inference.formats.pgmx.potentials import Potentials, aligned
+from inference.formats.pgmx.potentials import Potentials
+from inference.formats.reading import aligned
 from inference.network.kinds import MOST_PARENTS
 from inference.network.table import Floats
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from inference.errors import LimitError, ModelError
 from inference.formats import markup
-from inference.formats.reading import numbers, shorten
+from inference.formats.reading import aligned, numbers, shorten
 from inference.formats.xdsl.elements import words
 from inference.formats.xdsl.equations import translate
 from inference.network.builder import Builder
@@ -147,9 +147,7 @@ class Combiner:
 def _aligned(utility: Utility, parents: list[str], combiner: str) -> Floats:
     if utility.values is None:
         raise ModelError(f"'{combiner}' needs '{utility.name}' to have one table for all steps.")
-    missing = [each for each in parents if each not in utility.parents]
-    values = utility.values.reshape((*utility.values.shape, *[1] * len(missing)))
-    return values.transpose([[*utility.parents, *missing].index(each) for each in parents])
+    return aligned(utility.values, utility.parents, parents)
 
 
 def _evaluated(tree: Expression, values: Mapping[str, Floats]) -> Floats:
