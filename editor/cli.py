@@ -1,5 +1,7 @@
 """The entry point of `beliefboard` and `manage.py`."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -42,6 +44,8 @@ def main() -> None:
     # Windows gives redirected output an encoding that cannot spell every name.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Collecting the libraries' objects on the way out would take a third of a command's time.
+    atexit.register(gc.freeze)
     os.environ["DJANGO_SETTINGS_MODULE"] = "editor.settings"
     # Django names a command after its module, which cannot hold a hyphen.
     if not arguments[0].startswith("-"):

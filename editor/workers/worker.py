@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from cachetools import LRUCache
 
 from editor.workers import jobs
-from editor.workers.analyses import Tornado
 from editor.workers.answers import Compiled
 from editor.workers.jobs import JOB, Answer, Job, Kind
 from inference import ModelError, Network, limits
@@ -76,15 +75,14 @@ class Worker:
         ]
         network = apply(Network(), commands.Batch(commands=steps)).network
         findings = resolve(network, [OneState(node="C", state="yes")])
-        questions: list[jobs.Question] = [jobs.Click(), jobs.Joint(nodes=[network["A"].id])]
-        if self._kind == "analysis":
-            questions += [jobs.Explanations(count=2), Tornado(node="A")]
+        questions: list[jobs.Question] = [jobs.Click()]
+        # The first bars wait for a light worker, which finds the other kernels on disk later.
+        if self._kind != "light":
+            questions += [jobs.Joint(nodes=[network["A"].id]), jobs.Explanations(count=2)]
+            solve(apply(network, commands.SetKind(node="A", kind="decision")).network)
+            Reasoner(network, sample=True).beliefs({"C": "yes"})
         for question in questions:
             job = Job(question=question, findings=findings)
             self.run("", network.digest, job.model_dump_json(), network)
-        # The kernels that solve decisions and filter time steps.
-        solve(apply(network, commands.SetKind(node="A", kind="decision")).network)
-        if self._kind == "heavy":
-            Reasoner(network, sample=True).beliefs({"C": "yes"})
         # Libraries hold a million objects that the collector would otherwise keep walking through.
         gc.freeze()
