@@ -1,6 +1,7 @@
 """Times every feature through every interface that offers it. Prints Markdown."""
 
 import argparse
+import logging
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -8,13 +9,17 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from playwright.sync_api import sync_playwright
+
 from benchmarks.interfaces.callers import Callers, Work
 from benchmarks.interfaces.features import FEATURES, Case, Feature
+from benchmarks.interfaces.page import Pages
 from benchmarks.interfaces.workloads import SIZES, Workload
 from benchmarks.report import duration, line
+from tests.browser.chromium import find_chromium
 from tests.server import Server
 
-INTERFACES = ("library", "command", "http", "socket")
+INTERFACES = ("library", "command", "http", "socket", "page")
 REPEATS = 3
 # Work as long as this is timed once, and its warming up is too small a part to matter.
 LONG_SECONDS = 4
@@ -40,30 +45,25 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", default=[""], help="the features that start so")
     parser.add_argument("--seed", type=int, default=0, help="chooses the models and findings")
     arguments = parser.parse_args()
+    logging.getLogger("inference").setLevel(logging.ERROR)
     with ExitStack() as stack:
 
         def folder() -> Path:
             return Path(stack.enter_context(TemporaryDirectory()))
 
-        callers = Callers(stack.enter_context(Server(folder())), stack)
+        server = stack.enter_context(Server(folder()))
+        callers = Callers(server, stack)
+        ways = {name: getattr(callers, name) for name in arguments.through if name != "page"}
+        if "page" in arguments.through:
+            chromium = stack.enter_context(sync_playwright()).chromium
+            ways["page"] = Pages(chromium.launch(executable_path=find_chromium()), server, callers)
         loads = [Workload(SIZES[size], folder(), arguments.seed) for size in arguments.sizes]
         print(f"Each cell is {' / '.join(arguments.sizes)}.\n")
-        print(
-            line("Feature", *arguments.through),
-            "|---" * (1 + len(arguments.through)) + "|",
-            sep="\n",
-        )
+        print(line("Feature", *ways), "|---" * (1 + len(ways)) + "|", sep="\n")
         for name, feature in FEATURES.items():
             if name.startswith(tuple(arguments.only)):
-                cells = (
-                    " / ".join(
-                        filter(
-                            None, (timed(getattr(callers, way), feature, load) for load in loads)
-                        )
-                    )
-                    for way in arguments.through
-                )
-                print(line(name, *cells), flush=True)
+                cells = ([timed(way, feature, load) for load in loads] for way in ways.values())
+                print(line(name, *(" / ".join(filter(None, each)) for each in cells)), flush=True)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,8 @@ def branching(count: int, random: np.random.Generator) -> Network:
         parents.append([first, *random.permutation(parents[first])[: random.integers(3)].tolist()])
     builder = Builder()
     for at, (own, table) in enumerate(with_random_tables(parents, most_states=4)):
-        builder.add_node(f"N{at}", list("abcd")[: table.shape[-1]])
+        states = list("abcd")[: table.shape[-1]]
+        builder.add_node(f"N{at}", states, position=(at % 50 * 260, at // 50 * 180))
         builder.set_parents(f"N{at}", [f"N{each}" for each in own])
         builder.set_table(f"N{at}", table)
     return builder.build(name="Branching").network

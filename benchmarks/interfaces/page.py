@@ -1,0 +1,123 @@
+"""Each feature in Chromium, from the last gesture to the frame that shows its result."""
+
+from collections.abc import Callable
+from typing import Any
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.interfaces.callers import Callers, Work
+from benchmarks.interfaces.features import Case, Feature
+from tests.browser.drivers import Board
+from tests.server import Server
+
+# Playwright's own waits look only now and then.
+UNTIL = """async ([selector, before]) => {
+    for (;;) {
+        await new Promise(requestAnimationFrame);
+        const refusal = document.querySelector(".refusal")?.textContent;
+        if (refusal) throw new Error(refusal);
+        const text = document.querySelector(selector)?.textContent;
+        if (text !== undefined && text !== before) return new Promise((done) => setTimeout(done));
+    }
+}"""
+BARS = '.outline ul[aria-busy="false"] .outline-state span:last-child:not(:empty)'
+ANSWER = '.answer[aria-busy="false"]'
+# What to type into Find.
+ANALYSES = {
+    "why": "Why this number?",
+    "information": "What should I find out next?",
+    "sensitivity": "Which of my numbers matter?",
+    "relevance": "Which nodes bear on it?",
+    "explanations": "What best explains the findings?",
+    "solution": "What should I do?",
+    "value": "What should I find out next?",
+}
+# The step of the Data tab, and the button that starts it.
+JOBS = {
+    "fit": ("Tables", "Learn the tables"),
+    "learn": ("Structure", "Propose arcs"),
+    "validate": ("Validate", "Test the model"),
+    "score": ("Score", "Score every row"),
+}
+
+
+class Pages:
+    def __init__(self, browser: Browser, server: Server, callers: Callers) -> None:
+        self._server, self._callers = server, callers
+        self._context = browser.new_context(viewport={"width": 1440, "height": 900})
+        self._context.set_default_timeout(300_000)
+
+    def __call__(self, feature: Feature, case: Case) -> Work | None:
+        for page in self._context.pages:
+            page.close()
+        message = feature.message(case) if feature.message else {}
+        page, kind = self._context.new_page(), message.get("type")
+        if kind == "open":
+            address = self._server.create(case.unseen())["edit_url"]
+            return _until(page, BARS, lambda: page.goto(address, wait_until="commit"))
+        if kind in ANALYSES:
+            board = self._opened(page, self._callers.stored(case), case)
+            if kind != "value":
+                board.find(case.target)
+            board.press("ControlOrMeta+k")
+            page.keyboard.insert_text(ANALYSES[kind])
+            return _until(page, ANSWER, lambda: board.press("Enter"))
+        if kind == "query" and not message["filtered"]:
+            self._opened(page, self._callers.stored(case), case)
+            return _click(page, case)
+        if kind == "set_cells":
+            return _typed(self._opened(page, self._callers.stored(case), case), case)
+        if kind == "preview" or kind in JOBS:
+            return _job(self._opened(page, self._server.create(case.file), case), case, kind)
+        return None
+
+    def _opened(self, page: Page, model: Any, case: Case) -> Board:
+        seen = [(case.network.unrolled[name], state) for name, state in case.findings.items()]
+        findings = "..".join(f"state.{node.id}.{node.state_named(own).id}" for node, own in seen)
+        _until(page, BARS, lambda: page.goto(f"{model['edit_url']}&f=2.{findings}"))()
+        return Board(page)
+
+
+def _until(page: Page, selector: str, gesture: Callable[[], object]) -> Work:
+    """The work ends when the element appears, or its text changes."""
+    before = page.evaluate("(at) => document.querySelector(at)?.textContent", selector)
+    return lambda: (gesture(), page.evaluate(UNTIL, [selector, before]))
+
+
+def _click(page: Page, case: Case) -> Work:
+    page.locator(f'[data-node="{case.network[case.target].id}"] .outline-state').first.focus()
+    chance = 'section[aria-label="Findings"] [role="status"]'
+    return _until(page, chance, lambda: page.keyboard.press("Enter"))
+
+
+def _typed(board: Board, case: Case) -> Work:
+    board.find(case.cause)
+    board.press("t")
+    board.page.locator("button:enabled", has_text="Copy table").wait_for()
+    typed = "\t".join(f"{100 * share:.4f}" for share in case.row[:-1])
+    board.press("ControlOrMeta+a", "Delete", "Home")
+    board.type(typed)
+    board.saved()
+    return _until(board.page, BARS, lambda: board.press("Enter"))
+
+
+def _job(board: Board, case: Case, kind: str) -> Work:
+    page = board.page
+    page.get_by_role("tab", name="Data").click()
+    with page.expect_file_chooser() as chooser:
+        board.button("Upload data…").click()
+    upload = _until(page, "dialog td", lambda: chooser.value.set_files(case.workload.cases))
+    if kind == "preview":
+        return upload
+    upload()
+    board.press("Escape")
+    title, start = JOBS[kind]
+    step = board.panel(title)
+    heading = step.get_by_role("heading").get_by_role("button")
+    if heading.get_attribute("aria-expanded") != "true":
+        heading.click()
+    if kind in ("validate", "score"):
+        step.get_by_role("button", name="predict").click()
+        board.type(f"{case.target}\n")
+    step.get_by_role("button", name=start).focus()
+    return _until(page, f'[aria-label="{title}"] .answer', lambda: board.press("Enter"))
