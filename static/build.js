@@ -1,4 +1,5 @@
 import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 const outdir = "static/dist";
@@ -22,6 +23,11 @@ const { metafile } = await build({
   logLevel: "warning",
   metafile: true,
 });
+
+// The static file server sends these to browsers that take them.
+for (const path of Object.keys(metafile.outputs).filter((each) => /\.(js|css)$/.test(each))) {
+  await writeFile(`${path}.gz`, gzipSync(await readFile(path)));
+}
 
 async function licenceOf(folder) {
   const { name, version } = JSON.parse(await readFile(`${folder}/package.json`, "utf8"));

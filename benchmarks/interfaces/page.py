@@ -43,15 +43,15 @@ JOBS = {
 
 class Pages:
     def __init__(self, browser: Browser, server: Server, callers: Callers) -> None:
-        self._server, self._callers = server, callers
-        self._context = browser.new_context(viewport={"width": 1440, "height": 900})
-        self._context.set_default_timeout(300_000)
+        self._browser, self._server, self._callers = browser, server, callers
 
     def __call__(self, feature: Feature, case: Case) -> Work | None:
-        for page in self._context.pages:
-            page.close()
+        for context in self._browser.contexts:
+            context.close()
         message = feature.message(case) if feature.message else {}
-        page, kind = self._context.new_page(), message.get("type")
+        page = self._browser.new_page(viewport={"width": 1440, "height": 900})
+        page.set_default_timeout(120_000)
+        kind = message.get("type")
         if kind == "open":
             address = self._server.create(case.unseen())["edit_url"]
             return _until(page, BARS, lambda: page.goto(address, wait_until="commit"))
@@ -120,4 +120,4 @@ def _job(board: Board, case: Case, kind: str) -> Work:
         step.get_by_role("button", name="predict").click()
         board.type(f"{case.target}\n")
     step.get_by_role("button", name=start).focus()
-    return _until(page, f'[aria-label="{title}"] .answer', lambda: board.press("Enter"))
+    return _until(page, ".answer:not([aria-busy])", lambda: board.press("Enter"))

@@ -165,6 +165,10 @@ def test_every_page_has_the_strict_policy(server, address, status):
     assert "unsafe-inline" not in response.headers["Content-Security-Policy"]
 
 
+def test_the_page_is_sent_compressed(server):
+    assert server.http.get("/static/editor.js").headers["Content-Encoding"] == "gzip"
+
+
 def test_an_excerpt_of_one_model_pastes_into_another(server, model):
     part = server.http.post(f"/api/models/{model['id']}/excerpt", json={"nodes": ["Test"]}).json()
     other = server.create(copy_chain())
