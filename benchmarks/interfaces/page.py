@@ -120,4 +120,5 @@ def _job(board: Board, case: Case, kind: str) -> Work:
         step.get_by_role("button", name="predict").click()
         board.type(f"{case.target}\n")
     step.get_by_role("button", name=start).focus()
-    return _until(page, ".answer:not([aria-busy])", lambda: board.press("Enter"))
+    result = ".chosen-count" if kind == "learn" else ".answer:not([aria-busy])"
+    return _until(page, result, lambda: board.press("Enter"))
