@@ -180,4 +180,7 @@ def test_the_owners_link_brings_back_a_deleted_model(database, settings):
     assert Document.objects.exclude(deleted=None).update(deleted=timezone.now()) == 1
     call("deleted", "/undelete", "post", key="ef0594ceb871ac2c9d9c5fc166004a6b")
     coin = stored("deleted")
-    assert coin.table(coin["Coin"]).values == pytest.approx([0.45, 0.55])
+    # Its prior counted as 6 cases, and was blended with 3 of yes and 1 of no.
+    table = coin.table(coin["Coin"])
+    assert table.prior == pytest.approx([0.45, 0.55])
+    assert table.values[0] == pytest.approx((6 * 0.45 + 3) / 10)
