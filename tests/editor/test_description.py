@@ -87,7 +87,7 @@ def test_no_request_fails_the_server_and_every_answer_is_as_described(server):
     subjects = [Subject(server, key, network) for network in networks()]
     operations = [each.ok() for each in schema.get_all_operations()]
     # Nothing is deleted while it is still needed.
-    operations.sort(key=lambda each: (each.method.upper() == "DELETE", -len(each.path)))
+    operations.sort(key=lambda each: (each.method.upper() != "DELETE", each.path), reverse=True)
     for operation in operations:
         for case in cases_of(operation):
             for subject in subjects if CASES > USUAL_CASES else [chance.choice(subjects)]:
