@@ -13,9 +13,9 @@ from inference.engine.beliefs import Beliefs
 from inference.engine.findings import Evidence, Findings, Names
 from inference.engine.holding import Holding
 from inference.engine.kernel import Floats
-from inference.engine.parts import intervened
+from inference.engine.parts import intervened, with_reports
 from inference.engine.plan import best_order, check_plan
-from inference.engine.propagation import UNOBSERVED, WEIGHTED
+from inference.engine.propagation import UNOBSERVED
 from inference.engine.reading import read
 from inference.engine.reasoner import Model, Reasoner
 from inference.engine.tables import Tables, running_total
@@ -53,9 +53,8 @@ def _by_pgmpy(
     try:
         check_plan(best_order(tables))  # pgmpy would try to allocate it
         if targets:
-            fitted = Holding(
-                tables, _Queries(tables, list(targets)).propagate, evidence, targets
-            ).fit()
+            queries = _Queries(tables, list(targets))
+            fitted = Holding(tables, queries.propagate, evidence, targets).fit()
             if fitted is None:
                 return None
             evidence = fitted
@@ -74,20 +73,11 @@ class _Queries:
         self._tables, self._wanted, self._first = tables, wanted, running_total(tables.cards)
 
     def propagate(self, evidence: Evidence, marginals: Floats) -> float:
-        tables, first, observed = self._tables, self._first, {}
-        # A likelihood is an observed child, as in pgmpy's virtual evidence.
-        children: dict[int, tuple[list[int], Floats]] = {}
-        for node in np.flatnonzero(evidence[0] != UNOBSERVED).tolist():
-            if evidence[0][node] == WEIGHTED:
-                child, weights = (
-                    len(tables.cards) + len(children),
-                    evidence[1][first[node] : first[node + 1]],
-                )
-                children[child] = [node, child], np.column_stack((weights, 1 - weights))
-                observed[child] = 0
-            else:
-                observed[node] = int(evidence[0][node])
-        tables = tables.replace(children) if children else tables
+        tables, reports = with_reports(self._tables, evidence)
+        observed = {
+            reports.get(node, node): 0 if node in reports else int(evidence[0][node])
+            for node in np.flatnonzero(evidence[0] != UNOBSERVED).tolist()
+        }
         elimination = VariableElimination(_to_pgmpy(tables))
 
         def marginal(node: int, given: dict[int, int]) -> Floats:
@@ -107,7 +97,7 @@ class _Queries:
                     return -math.inf
                 given[node] = state
         for node in self._wanted if len(marginals) else ():
-            marginals[first[node] : first[node + 1]] = marginal(node, observed)
+            marginals[self._first[node] : self._first[node + 1]] = marginal(node, observed)
         return total
 
 

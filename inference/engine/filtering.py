@@ -49,18 +49,14 @@ class Timeline(NamedTuple):
         self, findings: Findings, do: Findings | None, times: list[int]
     ) -> tuple[Floats, Floats]:
         """Marginals and errors, from one whole propagation for each step that brings a finding."""
-        at, state_times = (
-            {name: times[self.names.node(name)] for name in findings},
-            self._by_state(times),
-        )
+        at = {name: times[self.names.node(name)] for name in findings}
+        state_times = self._by_state(times)
         flat, errors = np.zeros((2, len(state_times)))
         for step in sorted({0, *at.values()}):
             found = self.beliefs({name: findings[name] for name in at if at[name] <= step}, do)
             later = state_times >= step
-            flat[later], errors[later] = (
-                found.flat[later],
-                0 if found.errors is None else found.errors[later],
-            )
+            flat[later] = found.flat[later]
+            errors[later] = 0 if found.errors is None else found.errors[later]
         return flat, errors
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from inference.engine.findings import Evidence, all_weights
 from inference.engine.kernel import Flags, Floats, Ints
 from inference.engine.plan import best_order
-from inference.engine.propagation import UNOBSERVED
-from inference.engine.tables import Tables
+from inference.engine.propagation import UNOBSERVED, WEIGHTED
+from inference.engine.tables import Tables, running_total
 from inference.engine.tree import JunctionTree
 
 
@@ -18,6 +18,17 @@ def intervened(tables: Tables, forced: Mapping[int, int]) -> Tables:
         node: ([node], np.eye(1, tables.cards[node], state)) for node, state in forced.items()
     }
     return tables.replace(certain) if forced else tables
+
+
+def with_reports(tables: Tables, evidence: Evidence) -> tuple[Tables, dict[int, int]]:
+    """Each likelihood as a new child, to be observed in state 0, and those children by node."""
+    first, weighted = running_total(tables.cards), np.flatnonzero(evidence[0] == WEIGHTED).tolist()
+    reports = {node: child for child, node in enumerate(weighted, len(tables.cards))}
+    added = {}
+    for node, child in reports.items():
+        weights = evidence[1][first[node] : first[node + 1]]
+        added[child] = [node, child], np.column_stack((weights, 1 - weights))
+    return tables.replace(added) if added else tables, reports
 
 
 def bearing_on(tables: Tables, evidence: Evidence, nodes: Iterable[int] = ()) -> Flags:

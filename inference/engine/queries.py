@@ -7,6 +7,7 @@ import numpy as np
 from pgmpy.factors.discrete import DiscreteFactor
 
 from inference.engine.findings import Findings, Names
+from inference.engine.kernel import Floats
 from inference.errors import ModelError
 
 
@@ -45,6 +46,6 @@ def as_findings(
     return findings
 
 
-def as_factor(names: Names, variables: Sequence[Hashable], values: Any) -> DiscreteFactor:
+def as_factor(names: Names, variables: Sequence[Hashable], values: Floats) -> DiscreteFactor:
     states = {name: list(names.states[name]) for name in variables}
     return DiscreteFactor(variables, values.shape, values, states)

@@ -8,9 +8,7 @@ import numpy as np
 from inference.analysis.subject import Subject
 from inference.engine.batch import Batch
 from inference.engine.exact import Exact
-from inference.engine.findings import all_weights
-from inference.engine.parts import intervened
-from inference.engine.propagation import WEIGHTED
+from inference.engine.parts import intervened, with_reports
 from inference.engine.reading import read
 from inference.learning.cases import MISSING, Cases, States
 from inference.learning.progress import Progress, quietly
@@ -45,17 +43,9 @@ def draw(
     visible, exact = len(names.states), Exact(whole, names, None)
     DATA_CELLS.check(count * visible, "The sample would have")
     evidence = exact.settle(findings, do)[1] if names.targets(findings) else names.encode(findings)
-    tables, weights = intervened(whole, names.forced(do)), all_weights(whole.cards, evidence)
-    # An uncertain finding is an observed child of its node.
-    reports: dict[int, tuple[list[int], Floats]] = {}
-    for node, span in enumerate(names.spans.values()):
-        if evidence[0][node] == WEIGHTED:
-            child = len(tables.cards) + len(reports)
-            reports[child] = [node, child], np.column_stack((weights[span], 1 - weights[span]))
+    tables, reports = with_reports(intervened(whole, names.forced(do)), evidence)
     row = np.append(np.maximum(evidence[0], MISSING), [0] * len(reports)).astype(np.int16)
-    batch = Batch(
-        tables.replace(reports) if reports else tables, lambda share: progress(share, "Sampling")
-    )
+    batch = Batch(tables, lambda share: progress(share, "Sampling"))
     if findings and batch.weigh(row[None])[0] == -np.inf:
         raise exact.impossible(findings, do)
     rows = np.broadcast_to(row, (count, len(row)))
