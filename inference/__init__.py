@@ -13,11 +13,12 @@ if TYPE_CHECKING:
     from inference.analysis.causality import effect
     from inference.analysis.checking import run_checks
     from inference.analysis.decisions import solve, value_of_information
+    from inference.analysis.derivatives import derivatives
     from inference.analysis.influence import influence
     from inference.analysis.information import mutual_information, rank_observations
     from inference.analysis.paths import relevance
     from inference.analysis.reasons import why
-    from inference.analysis.sensitivity import derivatives, sensitivity
+    from inference.analysis.sensitivity import sensitivity
     from inference.analysis.sentences import answer, ask
     from inference.analysis.sequences import most_probable_path
     from inference.engine.engine import Engine
@@ -90,7 +91,7 @@ _ON_DEMAND = {
     "fetch_pgmpy": "remote",
     "validate": "learning.validation",
     "why": "analysis.reasons",
-    "derivatives": "analysis.sensitivity",
+    "derivatives": "analysis.derivatives",
     "sensitivity": "analysis.sensitivity",
     "answer": "analysis.sentences",
     "ask": "analysis.sentences",

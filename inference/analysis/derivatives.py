@@ -1,0 +1,143 @@
+"""How one probability follows each number of a model.
+
+When an entry moves by d, and the rest of its row in proportion, the target's probability p becomes
+exactly (p + gain * d) / (1 + drift * d). Two passes through the network give every gain and drift.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from inference.analysis.extension import Extension
+from inference.analysis.subject import Findings, Model, Subject, place_of, too_dense
+from inference.errors import LimitError, ModelError
+from inference.evidence import Held
+from inference.network import kinds
+from inference.network.distributions import NoisyMax, Tabular
+from inference.network.kinds.noisy_max import strongest
+from inference.network.network import Network
+from inference.network.records import Node
+from inference.network.table import MAIN, Floats, Table
+
+# A move of less than this share of the target's probability is rounding.
+NOTHING = 1e-12
+
+
+class Slopes(NamedTuple):
+    node: Node
+    part: str
+    table: Table
+    values: Floats
+    gain: Floats
+    drift: Floats
+
+
+class Response:
+    """Of the target's probability to every entry of the tables that bear on it."""
+
+    def __init__(self, subject: Subject, target: str, state: str | None) -> None:
+        from inference.engine.derivatives import log_derivatives
+
+        node, self.network = subject.target(target), subject.network
+        if subject.document.properties.horizon:
+            raise ModelError(
+                "In a model with time, one table serves many steps, and this analysis can follow "
+                "a number only where it is used once."
+            )
+        if any(isinstance(each, Held) for each in subject.findings.values()):
+            raise ModelError(
+                "Held probabilities are fitted anew whenever a number changes, so this analysis "
+                "cannot follow them. Retract them, or enter them as unreliable reports."
+            )
+        plain, origins = _with_plain_tables(subject.bearing_on([node]))
+        try:
+            self.probability, found = log_derivatives(
+                plain, node.name, place_of(node, state), subject.findings, subject.do
+            )
+        except LimitError:
+            raise too_dense() from None
+        self.slopes: list[Slopes] = []
+        for name, (owner, part, table) in origins.items():
+            values = table.probabilities()
+            gain, drift = _covaried(values, found[name].reshape(2, *values.shape))
+            self.slopes.append(Slopes(owner, part, table, values, gain, drift))
+
+    def probability_at(self, gain: ArrayLike, drift: ArrayLike, move: Floats) -> Floats:
+        """NaN where the findings would be impossible."""
+        evidence = 1 + np.multiply(drift, move)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            found = np.clip((self.probability + np.multiply(gain, move)) / evidence, 0, 1)
+        return np.where(evidence > NOTHING, found, np.nan)
+
+    def typed(self) -> Iterator[Slopes]:
+        """A formula's table, or a deterministic one, holds no number that was chosen freely."""
+        return (s for s in self.slopes if isinstance(s.node.distribution, Tabular | NoisyMax))
+
+
+def derivatives(
+    model: Model,
+    target: str,
+    state: str | None = None,
+    findings: Findings | None = None,
+    do: Findings | None = None,
+) -> dict[str | tuple[str, str], Floats]:
+    """Of P(target = state) by every table entry, with the rest of its row varying in proportion.
+
+    Each array has its table's shape: the parents' axes and then the node's. Keys are names, or
+    for the small tables of a noisy-MAX (name, "leak") and (name, "cause:" + the parent's id).
+    """
+    response = Response(Subject(model, findings, do), target, state)
+    found = {(s.node.id, s.part): s.gain - response.probability * s.drift for s in response.slopes}
+    return {
+        node.name if part == MAIN else (node.name, part): found.get(
+            (node.id, part), np.zeros(table.values.shape)
+        )
+        for node in response.network
+        for part, table in _parts(response.network, node).items()
+    }
+
+
+def _parts(network: Network, node: Node) -> dict[str, Table]:
+    if isinstance(node.distribution, NoisyMax):
+        return dict(kinds.parts_of(network.family(node), network.tables))
+    return {MAIN: network.table(node)}
+
+
+def _with_plain_tables(network: Network) -> tuple[Network, dict[str, tuple[Node, str, Table]]]:
+    """Each small table of a noisy-MAX gets a node of its own, and so derivatives of its own."""
+    extension, origins = Extension(network), {}
+    for node in network:
+        noisy, parts = node.distribution, _parts(network, node)
+        if not isinstance(noisy, NoisyMax):
+            origins[node.name] = node, MAIN, parts[MAIN]
+            continue
+        sure = np.eye(len(node.domain))
+        stronger = strongest(sure[:, None], sure, noisy, node)
+        so_far: list[Node] = []
+        for part, table in parts.items():
+            parents = [network.nodes[axis.node] for axis in table.axes[:-1]]
+            own = extension.define(extension.blank(node.domain), parents, table.probabilities())
+            origins[own.name] = node, part, table
+            link = extension.blank(node.domain)
+            so_far = [extension.define(link, [*so_far, own], stronger) if so_far else own]
+        extension.define(node, so_far, sure)
+    return extension.network(), origins
+
+
+def _of_others(numbers: Floats) -> Floats:
+    """The sum of the rest of each entry's row. Subtracting would lose a tiny rest."""
+    total = np.zeros_like(numbers)
+    total[..., 1:] += numbers[..., :-1].cumsum(axis=-1)
+    total[..., :-1] += numbers[..., :0:-1].cumsum(axis=-1)[..., ::-1]
+    return total
+
+
+def _covaried(values: Floats, partials: Floats) -> Floats:
+    """From moving an entry alone to moving it at the cost of its row. Zeros share equally."""
+    if (others := values.shape[-1] - 1) == 0:
+        return np.zeros_like(partials)
+    rest, equally = _of_others(values), _of_others(partials) / others
+    np.divide(_of_others(values * partials), rest, out=equally, where=rest > 0)
+    return np.asarray(partials - equally)
