@@ -12,7 +12,7 @@ from editor.api.conventions import answers, as_response
 from editor.api.findings import Findings
 from editor.beliefs import Beliefs
 from editor.documents.threads import reading
-from editor.workers import client, jobs
+from editor.workers import client, questions
 from editor.workers.marginals import unpack_beliefs
 from inference.network.fields import Name
 
@@ -24,7 +24,7 @@ class Query(Findings):
 
 
 class JointQuestion(Findings):
-    nodes: list[Name] = Field(min_length=1, max_length=jobs.MOST_JOINT_NODES)
+    nodes: list[Name] = Field(min_length=1, max_length=questions.MOST_JOINT_NODES)
 
 
 class Joint(BaseModel):
@@ -37,7 +37,7 @@ class Joint(BaseModel):
 
 
 class ExplanationsQuestion(Findings):
-    count: int = Field(default=1, ge=1, le=jobs.MOST_EXPLANATIONS)
+    count: int = Field(default=1, ge=1, le=questions.MOST_EXPLANATIONS)
     nodes: list[Name] | None = Field(default=None, min_length=1, description="All if left out.")
 
 
@@ -61,14 +61,14 @@ class Checked(BaseModel):
 @router.post("/models/{id}/query", response=answers(200, Beliefs))
 async def query(request: HttpRequest, id: str, asked: Query) -> HttpResponse:
     """Every marginal given the findings. Impossible findings give 422."""
-    network, payload = await client.call(id, jobs.Click(filtered=asked.filtered), asked.on)
+    network, payload = await client.call(id, questions.Click(filtered=asked.filtered), asked.on)
     return as_response(Beliefs.of(network, unpack_beliefs(payload, network)))
 
 
 @router.post("/models/{id}/joint", response=answers(200, Joint))
 async def joint(request: HttpRequest, id: str, asked: JointQuestion) -> HttpResponse:
     """The joint distribution of the chosen nodes given the findings."""
-    network, payload = await client.call(id, jobs.Joint(nodes=asked.nodes), asked.on)
+    network, payload = await client.call(id, questions.Joint(nodes=asked.nodes), asked.on)
     nodes = [network.unrolled.node(reference) for reference in asked.nodes]
 
     def respond() -> HttpResponse:
@@ -81,7 +81,7 @@ async def joint(request: HttpRequest, id: str, asked: JointQuestion) -> HttpResp
 @router.post("/models/{id}/explanations", response=answers(200, Explanations))
 async def explanations(request: HttpRequest, id: str, asked: ExplanationsQuestion) -> HttpResponse:
     """The most probable states of all nodes, or of the chosen ones, and the next best."""
-    question = jobs.Explanations(count=asked.count, nodes=asked.nodes)
+    question = questions.Explanations(count=asked.count, nodes=asked.nodes)
     network, payload = await client.call(id, question, asked.on)
     nodes = network.unrolled.nodes
     found = [
@@ -101,7 +101,7 @@ async def explanations(request: HttpRequest, id: str, asked: ExplanationsQuestio
 @router.post("/models/{id}/check", response=answers(200, Checked))
 async def check(request: HttpRequest, id: str, asked: Findings) -> Checked:
     """The largest difference between our marginals and those of pgmpy's own elimination."""
-    network, payload = await client.call(id, jobs.Check(), asked.on)
+    network, payload = await client.call(id, questions.Check(), asked.on)
     found = from_json(payload)
     node = found["node"] and network.unrolled.nodes[found["node"]].name
     return Checked(difference=found["difference"], node=node)

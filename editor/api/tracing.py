@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from editor.documents import history
 from editor.documents.store import Head
 from editor.documents.threads import reading
-from editor.workers import client, jobs
+from editor.workers import client, questions
 from inference import ModelError, Network
 from inference.network.findings import Finding, resolve
 from inference.network.records import split_step
@@ -84,7 +84,7 @@ async def _belief(
     part = network.ancestral([split_step(node_id)[0], *(each.node for each in kept)])
     left_out = len(findings) - len(kept)
     try:
-        job = client.job_for(part, jobs.Marginal(node=node_id), kept)
+        job = client.job_for(part, questions.Marginal(node=node_id), kept)
         answer = await client.call_unstored(part, job)
     except ModelError:
         return Belief(problem="unanswered", findings_left_out=left_out)

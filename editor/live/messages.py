@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from editor.documents import history, store
 from editor.documents.store import Head
 from editor.security import MESSAGE_BYTES
-from editor.workers.jobs import Analysis, Preview
+from editor.workers.questions import Analysis, Preview
 from inference import ModelError, Network, limits
 from inference.network.commands import Command
 from inference.network.fields import Coordinate, Id, Many, Name, Position, Value

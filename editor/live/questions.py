@@ -6,7 +6,7 @@ from typing import NamedTuple
 from editor.live import messages
 from editor.live.viewer import Viewer
 from editor.workers import client, dispatch
-from editor.workers.jobs import Answer, Click, Question, Request, digest_for
+from editor.workers.questions import Answer, Click, Question, Request, digest_for
 from inference import ModelError
 
 Asked = messages.Query | messages.Ask

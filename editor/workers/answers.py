@@ -6,10 +6,10 @@ from functools import cached_property
 
 from pydantic_core import to_json
 
-from editor.workers import jobs
+from editor.workers import questions
 from editor.workers.analyses import Worded
-from editor.workers.jobs import Answer
 from editor.workers.marginals import Marginals, pack_beliefs
+from editor.workers.questions import Answer
 from inference import DecisionError, ImpossibleFindings, ModelError, Network, limits
 from inference.engine.beliefs import Beliefs
 from inference.engine.explanations import Explanation
@@ -44,13 +44,13 @@ class Compiled:
     def _priors(self) -> Floats:
         return self.engine.beliefs().flat
 
-    def answers(self, job: jobs.Job) -> Iterator[Answer]:
+    def answers(self, job: questions.Job) -> Iterator[Answer]:
         """One answer, or for sampled bars a run of ever tighter ones."""
         given = evidence(self.document, job.findings)
         try:
-            if isinstance(job.question, jobs.Click):
+            if isinstance(job.question, questions.Click):
                 yield from self._click(job.question, given)
-            elif isinstance(job.question, jobs.Scenarios):
+            elif isinstance(job.question, questions.Scenarios):
                 yield {"outcome": "done", "payload": self._compared(job.question, job)}
             else:
                 yield {"outcome": "done", "payload": self._payload(job.question, given)}
@@ -73,7 +73,7 @@ class Compiled:
             "log_evidence": beliefs.log_evidence,
         }
 
-    def _compared(self, question: jobs.Scenarios, job: jobs.Job) -> bytes:
+    def _compared(self, question: questions.Scenarios, job: questions.Job) -> bytes:
         """One scenario's trouble leaves the others their answers."""
         sets = [*job.scenarios, job.findings]
         states = sum(len(self.network.nodes[node_id].domain) for node_id in question.nodes)
@@ -88,7 +88,7 @@ class Compiled:
                 columns.append({"problem": str(error)})
         return to_json({"columns": columns})
 
-    def _click(self, click: jobs.Click, given: Evidence) -> Iterator[Answer]:
+    def _click(self, click: questions.Click, given: Evidence) -> Iterator[Answer]:
         priors = self._priors if click.priors else None
 
         def packed(beliefs: Beliefs, more: bool) -> Answer:
@@ -107,26 +107,26 @@ class Compiled:
     def _names(self, node_ids: Sequence[str]) -> list[str]:
         return [self.network.nodes[node_id].name for node_id in node_ids]
 
-    def _payload(self, question: jobs.Question, given: Evidence) -> bytes:
+    def _payload(self, question: questions.Question, given: Evidence) -> bytes:
         """docs/architecture/protocol.md describes these results."""
         if isinstance(question, Worded):
             return to_json(question.run(self, given))
         match question:
-            case jobs.PriorJoints():
+            case questions.PriorJoints():
                 joints = joints_from(self.engine, [self._names(each) for each in question.groups])
                 return b"".join(joint.astype("<f8").tobytes() for joint in joints)
-            case jobs.Preview():
+            case questions.Preview():
                 return to_json(self._marginals(question.nodes, given))
-            case jobs.Marginal():
+            case questions.Marginal():
                 return to_json(self._marginals([question.node], given))
-            case jobs.Joint():
+            case questions.Joint():
                 cells = math.prod(len(self.network.nodes[id_].domain) for id_ in question.nodes)
                 MOST_JOINT_CELLS.check(cells, "The joint distribution has")
                 joint = self.engine.joint(self._names(question.nodes), *given)
                 # A sampling engine estimates only a joint without findings.
                 exact = self.engine.exact or bool(given.findings)
                 return to_json({"probabilities": joint.ravel().tolist(), "exact": exact})
-            case jobs.Explanations():
+            case questions.Explanations():
                 names = question.nodes and self._names(question.nodes)
                 found = self.engine.explanations(*given, count=question.count, nodes=names)
                 return to_json({"explanations": [self._explanation(each) for each in found]})

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from editor import logs
-from editor.workers.jobs import Kind
+from editor.workers.questions import Kind
 
 HEADER = 8
 

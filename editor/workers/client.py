@@ -9,8 +9,8 @@ import numpy as np
 
 from editor.documents import store
 from editor.documents.threads import reading
-from editor.workers import dispatch, jobs
-from editor.workers.jobs import Answer, Job, Kind, Question, Request
+from editor.workers import dispatch, questions
+from editor.workers.questions import Answer, Job, Kind, Question, Request
 from inference import ImpossibleFindings, ModelError, Network
 from inference.formats import native
 from inference.network.findings import Finding, evidence, resolve
@@ -32,19 +32,19 @@ class NoWorker(WorkerFailed):
 
 def job_for(network: Network, question: Question, findings: Sequence[Finding]) -> Job:
     """Checks every name here, since a worker deals only in ids. Raises ModelError."""
-    if isinstance(question, jobs.AboutNodes) and question.nodes:
+    if isinstance(question, questions.AboutNodes) and question.nodes:
         chosen = [network.unrolled.node(reference) for reference in question.nodes]
         nodes = [node.with_states().id for node in chosen]
         if len(set(nodes)) < len(nodes):
             raise ModelError("Choose each node only once.")
         question = question.model_copy(update={"nodes": nodes})
-    compared = question.scenarios if isinstance(question, jobs.Scenarios) else []
+    compared = question.scenarios if isinstance(question, questions.Scenarios) else []
     scenarios = [resolve(network, network.scenario(each).findings) for each in compared]
     return Job(question=question, findings=resolve(network, findings), scenarios=scenarios)
 
 
 def _kind(network: Network, question: Question) -> Kind:
-    if isinstance(question, jobs.Analysis | jobs.Marginal):
+    if isinstance(question, questions.Analysis | questions.Marginal):
         return "analysis"
     nodes = len(network) * (network.properties.horizon + 1)
     # The policies of a few nodes can already have millions of cells.
@@ -61,7 +61,7 @@ def request_for(slot: str, model_id: str, network: Network, job: Job) -> Request
         "ticket": next(dispatch.tickets),
         "job": job.model_dump_json(),
         "model": model_id,
-        "digest": jobs.digest_for(kind, network),
+        "digest": questions.digest_for(kind, network),
         "network": None,
     }
 
@@ -112,7 +112,7 @@ async def call_unstored(network: Network, job: Job) -> Answer:
 
 async def joints(network: Network, groups: Sequence[Sequence[str]]) -> list[Floats]:
     """The prior joint distribution of each group of nodes."""
-    question = jobs.PriorJoints(groups=[list(group) for group in groups])
+    question = questions.PriorJoints(groups=[list(group) for group in groups])
     answer = await call_unstored(network, Job(question=question))
     shapes = [[len(network.unrolled.nodes[id_].domain) for id_ in group] for group in groups]
     ends = np.cumsum([np.prod(shape) for shape in shapes])

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from editor.relay import Message, relay
-from editor.workers.jobs import Answer, Request
+from editor.workers.questions import Answer, Request
 
 # All in ticks of the relay's clock.
 SILENT_WORKER = 6

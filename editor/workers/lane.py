@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from editor.documents import store
 from editor.documents.threads import reading
-from editor.workers.jobs import Answer, Kind, Request, digest_for
 from editor.workers.process import Abandoned, ChildProcess, Lost, Overrun
+from editor.workers.questions import Answer, Kind, Request, digest_for
 from inference.formats import native
 
 logger = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ import psutil
 from django.conf import settings
 
 from editor.workers import child
-from editor.workers.jobs import Answer, Kind
+from editor.workers.questions import Answer, Kind
 from inference import limits
 
 WATCH_SECONDS = 0.25

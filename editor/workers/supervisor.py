@@ -8,8 +8,8 @@ from cachetools import LRUCache
 from django.conf import settings
 
 from editor.relay import Message, relay
-from editor.workers.jobs import Answer, Kind, Request
 from editor.workers.lane import Lane
+from editor.workers.questions import Answer, Kind, Request
 
 
 class Supervisor:

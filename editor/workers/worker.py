@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from cachetools import LRUCache
 
-from editor.workers import jobs
+from editor.workers import questions as jobs
 from editor.workers.answers import Compiled
-from editor.workers.jobs import JOB, Answer, Job, Kind
+from editor.workers.questions import JOB, Answer, Job, Kind
 from inference import ModelError, Network, limits
 from inference.analysis.decisions import solve
 from inference.engine.reasoner import Reasoner, cost

@@ -15,7 +15,7 @@ from editor.live import messages, rooms
 from editor.live.consumer import ModelConsumer
 from editor.live.questions import Questions
 from editor.live.viewer import Viewer
-from editor.workers import client, dispatch, jobs, lane, worker
+from editor.workers import client, dispatch, lane, questions, worker
 from editor.workers.marginals import unpack_beliefs
 from inference import Network
 from inference.network.findings import OneState
@@ -51,7 +51,7 @@ def test_a_worker_that_gets_another_digest_for_the_model_still_answers(monkeypat
         monkeypatch.setattr(dispatch, "ask", lambda r, deliver: own.add({**r, "deliver": deliver}))
         serving = asyncio.create_task(own.serve(after=None))
         if how == "api":
-            said.put_nowait((await client.call("model", jobs.Click(), lambda _: POSITIVE))[1])
+            said.put_nowait((await client.call("model", questions.Click(), lambda _: POSITIVE))[1])
         else:
             query = messages.Query(type="query", seq=1, findings=POSITIVE)
             await Questions(Viewer(head, said.put, None)).ask(query)
@@ -76,7 +76,9 @@ def test_every_sampling_ends_when_more_people_wait_than_a_worker_remembers(monke
         answers = asyncio.Queue()
         own = lane_without_a_process(lambda r, a: answers.put_nowait((r["slot"], a["more"])))
         for slot in slots:
-            request = client.request_for(slot, "", network, jobs.Job(question=jobs.Click()))
+            request = client.request_for(
+                slot, "", network, questions.Job(question=questions.Click())
+            )
             own.add(await client.enclosing(request, network))
         serving, heard = asyncio.create_task(own.serve(after=None)), []
         while sum(not more for _, more in heard) < len(slots):

@@ -75,6 +75,8 @@ Findings = list[Annotated[Resolved, Field(discriminator="kind")]]
 
 
 class Job(Value):
+    """A question with its findings. The long jobs on data are another matter: `editor.jobs`."""
+
     question: Annotated[Question, Field(discriminator="type")]
     findings: Findings = Field(default_factory=list)
     scenarios: list[Findings] = Field(default_factory=list)
