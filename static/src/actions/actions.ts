@@ -1,6 +1,5 @@
 /** Everything the user can ask for. Menus, tools, shortcuts and Find are made from this list. */
 
-import { signal } from "@preact/signals";
 import { nudgeSelection } from "../canvas/arranging";
 import {
   addNoteAt,
@@ -22,6 +21,7 @@ import { toggleStrengths } from "../sensitivity/arcStrengths";
 import { pickFile } from "../shared/files";
 import { decimals } from "../shared/wording";
 import { canRedo, canUndo, redo, send, undo } from "../store/commands";
+import { openDialog } from "../store/dialog";
 import { deletion } from "../store/edits";
 import { clearFindings, enter, entered, findings, retract } from "../store/findings";
 import { importReport } from "../store/importReports";
@@ -65,10 +65,6 @@ export interface Action {
   swatch?: string;
   enabled?: () => boolean;
 }
-
-export const openDialog = signal<
-  "find" | "choice" | "help" | "share" | "download" | "imported" | null
->(null);
 
 const ZOOM_STEP = 1.25;
 const MOST_DECIMALS = 6;

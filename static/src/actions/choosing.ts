@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
+import { openDialog } from "../store/dialog";
 import { label } from "../store/model";
 import type { NodeRecord } from "../store/protocol";
-import { openDialog } from "./actions";
 
 export interface Entry {
   text: string;

@@ -1,8 +1,8 @@
 /** The File menu's work. Each step waits for the edits made so far to be stored. */
 
 import { drawingAsPng, drawingAsSvg } from "../canvas/export";
-import { isData } from "../data/arriving";
 import { openData } from "../data/opening";
+import { isData } from "../store/arriving";
 import { whenSaved } from "../store/commands";
 import { fetchApi, uploadModel } from "../store/http";
 import { model, modelId } from "../store/model";

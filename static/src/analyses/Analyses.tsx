@@ -1,4 +1,4 @@
-import { Sections } from "../panels/Sections";
+import { Sections } from "../shared/Sections";
 import { nodes } from "../store/model";
 import { openAnalysis } from "../store/side";
 import { ANALYSES } from "./catalogue";

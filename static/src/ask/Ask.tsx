@@ -4,16 +4,16 @@ import { signal } from "@preact/signals";
 import { useEffect, useId } from "preact/hooks";
 import { Answered } from "../analyses/Answered";
 import { ChosenNodes, chosenNodes } from "../analyses/ChosenNodes";
-import { percent, settled, significant } from "../analyses/figures";
 import { Icons, inHundred } from "../analyses/Icons";
 import { names, nodeLabel, nodeNamed, stateLabel } from "../analyses/named";
 import { FormulaField } from "../kinds/FormulaField";
 import { loadWords, spelt } from "../kinds/spelling";
+import { percent, settled, significant } from "../shared/figures";
+import type { SentenceResult } from "../store/answerTypes";
 import { findingList } from "../store/findings";
 import { label } from "../store/model";
 import { useAnswer } from "../store/questions";
 import { JointTable } from "./JointTable";
-import type { SentenceResult } from "./result";
 
 // These outlast the section, so that closing it loses no typing.
 const typed = signal("");

@@ -1,9 +1,9 @@
 import { DownloadCsv } from "../analyses/DownloadCsv";
-import { percent, settled } from "../analyses/figures";
+import { percent, settled } from "../shared/figures";
 import { chance, counted } from "../shared/wording";
+import type { SentenceResult } from "../store/answerTypes";
 import { label } from "../store/model";
 import type { NodeRecord, Results } from "../store/protocol";
-import type { SentenceResult } from "./result";
 
 const MOST_ROWS = 200;
 

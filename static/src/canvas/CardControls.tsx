@@ -3,8 +3,8 @@ import { showCanvasMenu } from "../actions/menus";
 import { canEdit } from "../store/model";
 import { selectedNode } from "../store/selection";
 import { arcStart, dragging, naming, pointedNode, tool } from "./feedback";
-import { HEADER, inset, overlaps } from "./geometry";
-import { cards, READABLE_ZOOM } from "./scene";
+import { HEADER, inset, overlaps, READABLE_ZOOM } from "./geometry";
+import { cards } from "./scene";
 import { toScreen, view, visible } from "./viewport";
 
 /** The menu button and the arc handle of the card pointed at, or else of the selected one. */

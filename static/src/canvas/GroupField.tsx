@@ -1,4 +1,4 @@
-import { TextField } from "../panels/TextField";
+import { TextField } from "../shared/TextField";
 import { send } from "../store/commands";
 import { namingGroup } from "./feedback";
 import { headerBox } from "./geometry";

@@ -48,6 +48,8 @@ export interface Segment {
 }
 
 export const RADIUS = 8;
+/** Below this zoom, states cannot be read, so they are not written and cannot be clicked. */
+export const READABLE_ZOOM = 0.38;
 export const PADDING = 11;
 export const HEADER = 30;
 export const NOTE = 24;

@@ -9,11 +9,12 @@ import {
   headerBox,
   noteBox,
   type Point,
+  READABLE_ZOOM,
   stateBox,
 } from "./geometry";
 import { overlay, type RoutedArc } from "./overlay";
 import { distanceToRoute } from "./routes";
-import { type Arc, READABLE_ZOOM, scene } from "./scene";
+import { type Arc, scene } from "./scene";
 
 export type Hit =
   | { part: "header" | "body" | "note"; card: Card }

@@ -1,8 +1,8 @@
 import { counted } from "../shared/wording";
 import { type Frame, foldBox, LINE, type Sticky } from "./annotations";
-import { centre, HEADER, headerBox, PADDING, RADIUS } from "./geometry";
+import { centre, HEADER, headerBox, PADDING, RADIUS, READABLE_ZOOM } from "./geometry";
 import { drawLine, fillBox, type Pen, strokeBox, tintBox, write } from "./pen";
-import { OUTLINE_ZOOM, READABLE_ZOOM } from "./scene";
+import { OUTLINE_ZOOM } from "./scene";
 import { FONTS } from "./text";
 import { theme } from "./theme";
 

@@ -29,6 +29,7 @@ import {
   meanBox,
   noteBox,
   PADDING,
+  READABLE_ZOOM,
   stateBox,
   titleRoom,
   trackBox,
@@ -36,7 +37,7 @@ import {
 import { fillCard, paintToken, strokeCard } from "./outlines";
 import { paintExpectedValue, paintFoot, paintVerdict, paintWorth } from "./paintDecision";
 import { fillBox, type Look, type Pen, strokeBox, tintBox, write } from "./pen";
-import { OUTLINE_ZOOM, READABLE_ZOOM } from "./scene";
+import { OUTLINE_ZOOM } from "./scene";
 import { FONTS, shorten, textWidth } from "./text";
 import { theme } from "./theme";
 

@@ -16,12 +16,13 @@ import {
   overlaps,
   PADDING,
   RADIUS,
+  READABLE_ZOOM,
 } from "./geometry";
 import { focus } from "./neighbourhood";
 import { paintMarkedArc, paintMarkedBox } from "./paintMarks";
 import { drawLine, type Pen, tintBox, write } from "./pen";
 import { boxAround, delayedRoute, type Route } from "./routes";
-import { READABLE_ZOOM, scene } from "./scene";
+import { scene } from "./scene";
 import { FONTS, textWidth } from "./text";
 import { theme } from "./theme";
 import { view, visible } from "./viewport";

@@ -17,13 +17,21 @@ import {
   pointer,
   tool,
 } from "./feedback";
-import { arcBetween, type Box, type Card, grow, overlaps, stateBox } from "./geometry";
+import {
+  arcBetween,
+  type Box,
+  type Card,
+  grow,
+  overlaps,
+  READABLE_ZOOM,
+  stateBox,
+} from "./geometry";
 import { strokeCard } from "./outlines";
 import { paintComparison } from "./paintComparison";
 import { paintMarkedCards } from "./paintMarks";
 import { drawArrow, drawLine, fillBox, type Pen, strokeBox, tintBox, write } from "./pen";
 import { delayedRoute } from "./routes";
-import { cards, OUTLINE_ZOOM, READABLE_ZOOM, scene } from "./scene";
+import { cards, OUTLINE_ZOOM, scene } from "./scene";
 import { FONTS, textWidth } from "./text";
 import { theme } from "./theme";
 import { toWorld, view, visible } from "./viewport";

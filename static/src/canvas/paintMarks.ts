@@ -1,9 +1,9 @@
-import { type Box, grow, overlaps, type Point, RADIUS } from "./geometry";
+import { type Box, grow, overlaps, type Point, RADIUS, READABLE_ZOOM } from "./geometry";
 import { cardMarks, type Mark, TONES } from "./marks";
 import { strokeCard } from "./outlines";
 import { drawArrow, fillBox, type Pen, strokeBox, tintBox, write } from "./pen";
 import { pointAlong, type Route } from "./routes";
-import { cards, READABLE_ZOOM } from "./scene";
+import { cards } from "./scene";
 import { FONTS, textWidth } from "./text";
 import { theme } from "./theme";
 import { view, visible } from "./viewport";

@@ -5,7 +5,7 @@ import { findings } from "../store/findings";
 import { selectedArcKeys, selectedIds } from "../store/selection";
 import { paintFoot } from "../time/cardFoot";
 import { paintDelay } from "../time/paintDelay";
-import { type Box, contains, distance, grow, overlaps } from "./geometry";
+import { type Box, contains, distance, grow, overlaps, READABLE_ZOOM } from "./geometry";
 import { marks } from "./marks";
 import { coveredPairs, overlay, pairKey } from "./overlay";
 import {
@@ -18,7 +18,7 @@ import { paintCard } from "./paintCard";
 import { paintArcTag, paintMarkedArc, paintMarkedLine } from "./paintMarks";
 import { drawArrow, drawLine, fillBox, type Look, type Pen } from "./pen";
 import { boxAround, lastPiece } from "./routes";
-import { type Arc, OUTLINE_ZOOM, READABLE_ZOOM, type Scene, scene } from "./scene";
+import { type Arc, OUTLINE_ZOOM, type Scene, scene } from "./scene";
 import { theme } from "./theme";
 import { view, visible } from "./viewport";
 

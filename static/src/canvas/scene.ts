@@ -34,8 +34,6 @@ export interface Scene {
   stickies: Sticky[];
 }
 
-/** Below this zoom, states cannot be read, so they are not written and cannot be clicked. */
-export const READABLE_ZOOM = 0.38;
 /** Below this zoom a card is a tinted box. */
 export const OUTLINE_ZOOM = 0.13;
 

@@ -6,9 +6,9 @@ import { embedded } from "../store/embedding";
 import type { Id } from "../store/protocol";
 import { select } from "../store/selection";
 import { goToStep, plainId, step, stepIn } from "../store/steps";
-import { type Box, bounds, centre, grow, overlaps, type Point } from "./geometry";
+import { type Box, bounds, centre, grow, overlaps, type Point, READABLE_ZOOM } from "./geometry";
 import { focus } from "./neighbourhood";
-import { cards, extentOf, placedCards, READABLE_ZOOM, scene } from "./scene";
+import { cards, extentOf, placedCards, scene } from "./scene";
 
 /** `x` and `y` are where the drawing's origin lies on screen. */
 type View = Point & { zoom: number };

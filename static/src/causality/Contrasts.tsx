@@ -1,7 +1,7 @@
 import { DownloadCsv } from "../analyses/DownloadCsv";
-import { percent } from "../analyses/figures";
 import { stateLabel } from "../analyses/named";
 import { type Target, targetText } from "../analyses/target";
+import { percent } from "../shared/figures";
 import { label } from "../store/model";
 import type { NodeRecord } from "../store/protocol";
 import type { Contrast } from "../store/testingTypes";

@@ -4,11 +4,11 @@ import { variablesNow } from "../decisions/readings";
 import { FormulaField } from "../kinds/FormulaField";
 import { loadWords } from "../kinds/spelling";
 import type { Unapplied } from "../kinds/unapplied";
+import { exactText, InputError, parsePercent } from "../shared/numbers";
 import { send } from "../store/commands";
 import { findingList } from "../store/findings";
 import { findNode } from "../store/steps";
 import type { Bounds, CheckRecord, Monotone } from "../store/testingTypes";
-import { exactText, InputError, parsePercent } from "../table/numbers";
 import { orderOf } from "./orders";
 import { findingsText, type Relation, relationOf } from "./wording";
 

@@ -1,5 +1,5 @@
-import { distinguished, inPercent } from "../analyses/figures";
 import { findingText, listedFindings } from "../findings/wording";
+import { distinguished, inPercent } from "../shared/figures";
 import { label } from "../store/model";
 import type { Finding, Id } from "../store/protocol";
 import { findNode } from "../store/steps";

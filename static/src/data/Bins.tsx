@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
-import { TextField } from "../panels/TextField";
 import { NumberOption } from "../shared/NumberOption";
+import { parseReal } from "../shared/numbers";
+import { TextField } from "../shared/TextField";
 import { gesture } from "../shared/touch";
-import { parseReal } from "../table/numbers";
 import { Histogram } from "./Histogram";
 import type { Binning, Column } from "./matching";
 import { amend, corrections } from "./previewing";

@@ -1,7 +1,7 @@
 import "../styles/data.css";
 import type { FunctionComponent } from "preact";
 import { makeCopy } from "../actions/files";
-import { Sections } from "../panels/Sections";
+import { Sections } from "../shared/Sections";
 import { canEdit, loaded } from "../store/model";
 import { dataset, datasets } from "./datasets";
 import { openStep, showStep } from "./opening";

@@ -1,8 +1,9 @@
 import { counted, listed } from "../shared/wording";
 import { label } from "../store/model";
+import { previewOpen } from "../store/side";
 import { findNode } from "../store/steps";
 import type { Preview, Use } from "./matching";
-import { previewOpen, showColumns, showStep } from "./opening";
+import { showColumns, showStep } from "./opening";
 import { PreviewDialog } from "./PreviewDialog";
 import { preview, previewing, useFreshPreview } from "./previewing";
 import { Reading } from "./Reading";

@@ -6,12 +6,12 @@ import { Modal } from "../shared/Modal";
 import { counted } from "../shared/wording";
 import { label } from "../store/model";
 import { notify } from "../store/notices";
+import { previewOpen } from "../store/side";
 import { findNode } from "../store/steps";
 import { ColumnForm } from "./ColumnForm";
 import { dataset } from "./datasets";
 import { Notices } from "./JobView";
 import { type Column, needsMark, type Preview } from "./matching";
-import { previewOpen } from "./opening";
 import { addNewNodes, fitsModel, isCurrent, newColumns, pinMatched } from "./previewing";
 import { Reading } from "./Reading";
 

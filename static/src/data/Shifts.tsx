@@ -1,4 +1,4 @@
-import { percent } from "../analyses/figures";
+import { percent } from "../shared/figures";
 import { counted, listed } from "../shared/wording";
 import { label } from "../store/model";
 import type { Id } from "../store/protocol";

@@ -10,11 +10,11 @@ import {
   untracked,
 } from "@preact/signals";
 import { save } from "../actions/files";
+import { noteUnfinished } from "../store/arriving";
 import { whenSaved } from "../store/commands";
 import { modelId } from "../store/model";
 import { notifyError } from "../store/notices";
 import { deleteOwn, fetchOwn, keepListed, NOT_FOUND, requestOwn, storeModel } from "./api";
-import { noteUnfinished } from "./arriving";
 import { dataset, datasets, whenKept } from "./datasets";
 
 export type JobType = "preview" | "rows" | "fit" | "learn" | "validate" | "score" | "sample";

@@ -1,16 +1,13 @@
 /** What the rest of the page knows of the Data tab, whose code is loaded on demand. */
 
-import { signal } from "@preact/signals";
+import { takeUnfinished } from "../store/arriving";
 import { modelId } from "../store/model";
 import { notifyError } from "../store/notices";
 import { preference } from "../store/preferences";
-import { showTab } from "../store/side";
-import { takeUnfinished } from "./arriving";
+import { previewOpen, showTab } from "../store/side";
 
 /** The title of the open step. It is remembered, so a reload finds a running job on show. */
 export const openStep = preference<string | null>("data-step", "Data");
-/** The wide view shows as soon as there is a preview. */
-export const previewOpen = signal(false);
 
 export function showStep(title: string): void {
   showTab("Data");

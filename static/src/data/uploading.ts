@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import { canEdit } from "../store/model";
 import { notify } from "../store/notices";
+import { previewOpen } from "../store/side";
 import { addDataset } from "./datasets";
-import { previewOpen } from "./opening";
 
 /** The name of the file that is on its way. */
 export const uploading = signal<string | null>(null);

@@ -1,9 +1,9 @@
-import { TextField } from "../panels/TextField";
+import { InputError, parseReal } from "../shared/numbers";
+import { TextField } from "../shared/TextField";
 import { send } from "../store/commands";
 import { canEdit } from "../store/model";
 import { notify } from "../store/notices";
 import type { NodeKind, NodeRecord } from "../store/protocol";
-import { InputError, parseReal } from "../table/numbers";
 import { NODE_KINDS, setKind } from "./nodeKinds";
 
 type Props = { node: NodeRecord };

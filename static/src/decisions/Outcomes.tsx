@@ -1,7 +1,7 @@
 /** The distribution of the total utility under the best policy. */
 
-import { percent } from "../analyses/figures";
-import type { Outcome, Solution } from "./result";
+import { percent } from "../shared/figures";
+import type { Outcome, Solution } from "../store/answerTypes";
 import { utilityText } from "./wording";
 
 const [WIDTH, HEIGHT] = [300, 136];

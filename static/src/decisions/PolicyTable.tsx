@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
-import { percent } from "../analyses/figures";
 import { nodeLabel, nodeNamed, stateLabel } from "../analyses/named";
+import { percent } from "../shared/figures";
 import { counted } from "../shared/wording";
+import type { Policy } from "../store/answerTypes";
 import { label } from "../store/model";
-import type { Policy } from "./result";
 import { policyInWords } from "./sentences";
 import { utilityText } from "./wording";
 

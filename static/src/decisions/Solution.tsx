@@ -3,6 +3,7 @@ import { Answered } from "../analyses/Answered";
 import { DownloadCsv } from "../analyses/DownloadCsv";
 import { nodeLabel, nodeNamed } from "../analyses/named";
 import { reveal } from "../canvas/viewport";
+import type { Solution } from "../store/answerTypes";
 import { model } from "../store/model";
 import type { Answer } from "../store/questions";
 import { showTable } from "../store/selection";
@@ -11,7 +12,6 @@ import { MEMORIES, Memory } from "./Memory";
 import { Outcomes } from "./Outcomes";
 import { PolicyTable } from "./PolicyTable";
 import { hasDecisions, hasUtilities } from "./readings";
-import type { Solution } from "./result";
 import { NO_UTILITY, useSolution } from "./useSolution";
 import { LOCAL_OPTIMUM, utilityText } from "./wording";
 

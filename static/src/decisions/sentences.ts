@@ -1,8 +1,8 @@
 /** A small policy in plain words. They cover the situations that arise when it is followed. */
 
 import { nodeLabel, stateLabel } from "../analyses/named";
+import type { Policy, PolicyRow } from "../store/answerTypes";
 import { list } from "../table/Sentence";
-import type { Policy, PolicyRow } from "./result";
 import { exceeds } from "./wording";
 
 const MOST_ROWS = 256;

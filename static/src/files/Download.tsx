@@ -1,8 +1,8 @@
 import { Download as Arrow, Check } from "lucide-preact";
 import "../styles/files.css";
 import { download } from "../actions/files";
-import { CloseButton, closeDialog, Dialog } from "../panels/Dialog";
 import { useAnswer } from "../panels/share/useAnswer";
+import { CloseButton, closeDialog, Dialog } from "../shared/Dialog";
 import { whenSaved } from "../store/commands";
 import { request } from "../store/http";
 import { modelId } from "../store/model";

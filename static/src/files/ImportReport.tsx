@@ -1,6 +1,6 @@
 import { actions } from "../actions/actions";
-import { Banner } from "../panels/Banners";
-import { CloseButton, Dialog } from "../panels/Dialog";
+import { Banner } from "../shared/Banner";
+import { CloseButton, Dialog } from "../shared/Dialog";
 import { counted } from "../shared/wording";
 import { importReport, markReportSeen } from "../store/importReports";
 

@@ -2,7 +2,7 @@ import { nodeAt } from "../store/steps";
 import "../styles/findings.css";
 import { useLayoutEffect } from "preact/hooks";
 import { typedFinding } from "../actions/finding";
-import { CloseButton, Dialog } from "../panels/Dialog";
+import { CloseButton, Dialog } from "../shared/Dialog";
 import { enter } from "../store/findings";
 import { label, nodes } from "../store/model";
 import type { Finding } from "../store/protocol";

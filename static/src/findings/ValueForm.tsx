@@ -1,8 +1,8 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import { parseReal } from "../shared/numbers";
 import { findings } from "../store/findings";
 import { label } from "../store/model";
 import type { Finding, NodeRecord } from "../store/protocol";
-import { parseReal } from "../table/numbers";
 import { attempt, usePreview } from "./preview";
 
 /** The server says which state holds the number, or that none does. */

@@ -1,8 +1,8 @@
+import { InputError } from "../shared/numbers";
 import { findingList, placeOf, withStep } from "../store/findings";
 import type { Finding, NodeRecord } from "../store/protocol";
 import { useAnswer } from "../store/questions";
 import { idAt } from "../store/steps";
-import { InputError } from "../table/numbers";
 
 /** The marginals of `shown`, were this finding to join the others. */
 export function usePreview(shown: NodeRecord[], finding: Finding | undefined) {

@@ -1,12 +1,12 @@
 /** Findings and their answer in words, the same on cards, in the strip and in the report. */
 
+import { roundedText } from "../shared/numbers";
 import { chance, listed, margin } from "../shared/wording";
 import { allAnswered, beliefs } from "../store/beliefs";
 import { findingList, findingOn, placeOf } from "../store/findings";
 import { label, nodes } from "../store/model";
 import type { Finding, Id, NodeRecord } from "../store/protocol";
 import { findNode } from "../store/steps";
-import { roundedText } from "../table/numbers";
 
 const TAGS = {
   state: "observed",

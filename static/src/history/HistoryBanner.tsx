@@ -1,4 +1,4 @@
-import { Banner } from "../panels/Banners";
+import { Banner } from "../shared/Banner";
 import { counted, day } from "../shared/wording";
 import { fixed } from "../store/model";
 import { revisionName } from "./api";

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { viewAddress } from "../panels/share/addresses";
 import { WithdrawQuestion } from "../panels/share/Cite";
 import { Copyable } from "../panels/share/Copyable";
-import { TextField } from "../panels/TextField";
+import { TextField } from "../shared/TextField";
 import { notifyError } from "../store/notices";
 import { call, linkTo, type Revision, revisionName } from "./api";
 import { compare } from "./comparing";

@@ -1,4 +1,4 @@
-import { TextField } from "../panels/TextField";
+import { TextField } from "../shared/TextField";
 import { notify, notifyError } from "../store/notices";
 import { newest } from "./viewing";
 

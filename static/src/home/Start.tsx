@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import { FolderOpen, Plus } from "lucide-preact";
 import type { JSX } from "preact";
-import { isData } from "../data/arriving";
 import { pickFile, useFileDrop } from "../shared/files";
 import { byTouch } from "../shared/touch";
+import { isData } from "../store/arriving";
 import { uploadModel } from "../store/http";
 import { startFromData } from "./fromData";
 

@@ -1,4 +1,4 @@
-import { noteUnfinished } from "../data/arriving";
+import { noteUnfinished } from "../store/arriving";
 import { fetchApi, obtainModel, type StoredModel } from "../store/http";
 import { forgetModel } from "../store/library";
 

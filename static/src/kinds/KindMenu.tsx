@@ -1,5 +1,5 @@
 import { ChevronDown } from "lucide-preact";
-import { Choices } from "../panels/Popover";
+import { Choices } from "../shared/Popover";
 import { canEdit } from "../store/model";
 import type { NodeRecord } from "../store/protocol";
 import { chooseKind, explanationOf, KINDS, kindName, kindsFor, shownKind } from "./kinds";

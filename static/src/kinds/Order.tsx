@@ -1,6 +1,6 @@
 import { ChevronDown } from "lucide-preact";
-import { Popover } from "../panels/Popover";
-import { Reorder } from "../panels/Reorder";
+import { Popover } from "../shared/Popover";
+import { Reorder } from "../shared/Reorder";
 import { canEdit, label } from "../store/model";
 import type { Id, NodeRecord } from "../store/protocol";
 import { stateLabels } from "./kinds";

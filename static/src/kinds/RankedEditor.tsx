@@ -1,10 +1,10 @@
 import { useRef } from "preact/hooks";
-import { TextField } from "../panels/TextField";
+import { InputError, parseReal } from "../shared/numbers";
+import { TextField } from "../shared/TextField";
 import { send } from "../store/commands";
 import { canEdit, label } from "../store/model";
 import { notify } from "../store/notices";
 import type { Distribution, NodeRecord } from "../store/protocol";
-import { InputError, parseReal } from "../table/numbers";
 import { useRequestedFocus } from "../table/requests";
 import { parentsOf } from "./family";
 import { Order } from "./Order";

@@ -1,12 +1,12 @@
 import { ask } from "../actions/choosing";
-import { percent, significant } from "../analyses/figures";
 import { reveal } from "../canvas/viewport";
+import { percent, significant } from "../shared/figures";
+import type { Candidate } from "../store/answerTypes";
 import { marginalOf } from "../store/beliefs";
 import { enter } from "../store/findings";
 import { label } from "../store/model";
 import type { NodeRecord, StateRecord } from "../store/protocol";
 import { changePrices, prices, setCost } from "./costs";
-import type { Candidate } from "./result";
 
 const MOST_BUTTONS = 6;
 

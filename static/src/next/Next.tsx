@@ -3,13 +3,14 @@ import "../styles/questions.css";
 import { useState } from "preact/hooks";
 import { Answered } from "../analyses/Answered";
 import { DownloadCsv } from "../analyses/DownloadCsv";
-import { percent } from "../analyses/figures";
 import { names, nodeLabel, nodeNamed } from "../analyses/named";
 import { TargetPicker } from "../analyses/TargetPicker";
 import { about, type Target, target, targetText } from "../analyses/target";
 import { useMarks } from "../canvas/marks";
 import { hasDecisions, hasUtilities } from "../decisions/readings";
+import { percent } from "../shared/figures";
 import { Switch } from "../shared/Switch";
+import type { Ranking } from "../store/answerTypes";
 import { findingList } from "../store/findings";
 import { label } from "../store/model";
 import { useAnswer } from "../store/questions";
@@ -18,7 +19,6 @@ import { CandidateRow, CostSwitch, inBits } from "./CandidateRow";
 import { costsInUse } from "./costs";
 import { leaders } from "./leaders";
 import { byUtility } from "./opening";
-import type { Ranking } from "./result";
 
 const [FIRST_SHOWN, MORE_SHOWN] = [8, 24];
 

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { variables } from "../decisions/readings";
 import { descendants } from "../kinds/family";
 import { addParents } from "../kinds/kinds";
-import { Popover } from "../panels/Popover";
+import { Popover } from "../shared/Popover";
 import { counted } from "../shared/wording";
 import { label } from "../store/model";
 import type { Id, NodeRecord } from "../store/protocol";

@@ -1,9 +1,9 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { hasProbabilities, isNumeric } from "../kinds/family";
+import { InputError, localComma, parseReal } from "../shared/numbers";
 import { send } from "../store/commands";
 import type { NewState } from "../store/commandTypes";
 import type { NodeRecord } from "../store/protocol";
-import { InputError, localComma, parseReal } from "../table/numbers";
 import {
   evenBounds,
   hasMadeName,

@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { reveal } from "../canvas/viewport";
 import { variables } from "../decisions/readings";
 import { parentsOf } from "../kinds/family";
-import { IconButton, Reorder } from "../panels/Reorder";
+import { IconButton, Reorder } from "../shared/Reorder";
 import { send } from "../store/commands";
 import { canEdit, label, nodes, status } from "../store/model";
 import type { NodeRecord } from "../store/protocol";

@@ -1,9 +1,9 @@
 import { Merge, Plus, X } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { hasProbabilities, isNumeric } from "../kinds/family";
-import { Choices } from "../panels/Popover";
-import { IconButton, Reorder } from "../panels/Reorder";
-import { TextField } from "../panels/TextField";
+import { Choices } from "../shared/Popover";
+import { IconButton, Reorder } from "../shared/Reorder";
+import { TextField } from "../shared/TextField";
 import { send } from "../store/commands";
 import { rename } from "../store/edits";
 import { canEdit, label } from "../store/model";

@@ -2,9 +2,9 @@
 
 import { signal } from "@preact/signals";
 import { hasNumber } from "../kinds/family";
+import { InputError, localComma, parseReal } from "../shared/numbers";
 import type { NewState } from "../store/commandTypes";
 import { type Id, mintId, type StateRecord } from "../store/protocol";
-import { InputError, localComma, parseReal } from "../table/numbers";
 import { run } from "../table/sheet";
 
 export type Quantity = Pick<NewState, "value" | "interval">;

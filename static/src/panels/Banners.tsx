@@ -1,10 +1,10 @@
 /** What must stay in sight for as long as it is true, under the header. */
 
-import type { ComponentChildren } from "preact";
 import { actions } from "../actions/actions";
 import { ImportBanner } from "../files/ImportReport";
 import { awayFrom } from "../history/api";
 import { HistoryBanner } from "../history/HistoryBanner";
+import { Banner, type Offers } from "../shared/Banner";
 import { counted, day } from "../shared/wording";
 import { discardUnsaved, obstacle, resume, saveInCopy, stranded, unsaved } from "../store/delivery";
 import { canEdit, fixed, isExample, revision } from "../store/model";
@@ -16,29 +16,6 @@ import { connection } from "../store/socket";
 import { restoreModel } from "../store/whereabouts";
 import { presenting } from "../together/announcing";
 import { follow, followed, present, presenters } from "../together/following";
-
-interface Props {
-  trouble?: boolean;
-  /** What can be done, by the button's name. */
-  offers?: Record<string, (() => unknown) | false>;
-  children: ComponentChildren;
-}
-
-export function Banner({ trouble, offers = {}, children }: Props) {
-  return (
-    <div class={trouble ? "banner trouble" : "banner"}>
-      <p role={trouble ? "alert" : "status"}>{children}</p>
-      {Object.entries(offers).map(
-        ([name, run]) =>
-          run && (
-            <button key={name} type="button" class="button" onClick={() => run()}>
-              <span class="ellipsis">{name}</span>
-            </button>
-          ),
-      )}
-    </div>
-  );
-}
 
 function kept(until: string): string {
   if (unsaved.value === 0) return "";
@@ -73,7 +50,7 @@ function Trouble() {
     return <Banner trouble>The server cannot be reached. {kept("it is back")}</Banner>;
   }
   if (stranded.value || (cutOff.value && !canEdit.value)) {
-    const offers: Props["offers"] = stranded.value
+    const offers: Offers = stranded.value
       ? { "Save in a copy": saveInCopy, Discard: discardUnsaved }
       : { Dismiss: () => (cutOff.value = false) };
     return (

@@ -5,10 +5,10 @@ import { shortcutOf } from "../actions/shortcuts";
 import { type Box, bounds } from "../canvas/geometry";
 import { placedCards, whole } from "../canvas/scene";
 import { goTo, revealBox } from "../canvas/viewport";
+import { closeDialog, Dialog } from "../shared/Dialog";
 import { replaceFindings } from "../store/findings";
 import { label, orderedNodes, orderedScenarios } from "../store/model";
 import { select, selectGroup } from "../store/selection";
-import { closeDialog, Dialog } from "./Dialog";
 
 const MOST_SHOWN = 60;
 

@@ -3,7 +3,7 @@ import { X } from "lucide-preact";
 import { actions } from "../actions/actions";
 import { shortcutOf } from "../actions/shortcuts";
 import { arcStart, linker, naming, tool } from "../canvas/feedback";
-import { READABLE_ZOOM } from "../canvas/scene";
+import { READABLE_ZOOM } from "../canvas/geometry";
 import { goTo, reveal, view } from "../canvas/viewport";
 import { Total } from "../decisions/Total";
 import {

@@ -2,6 +2,7 @@ import { computed } from "@preact/signals";
 import { Search } from "lucide-preact";
 import { actions } from "../actions/actions";
 import { shortcutOf } from "../actions/shortcuts";
+import { TextField } from "../shared/TextField";
 import { counted } from "../shared/wording";
 import { send } from "../store/commands";
 import { obstacle, stranded, unsaved } from "../store/delivery";
@@ -11,7 +12,6 @@ import { connection } from "../store/socket";
 import { People } from "../together/People";
 import { MenuBar } from "./Menu";
 import { Problems } from "./Problems";
-import { TextField } from "./TextField";
 
 const icon = document.querySelector<HTMLLinkElement>("link[rel=icon]")?.href;
 

@@ -1,8 +1,8 @@
 import { type Action, allActions, isOffered } from "../actions/actions";
 import { shortcutOf } from "../actions/shortcuts";
+import { CloseButton, Dialog } from "../shared/Dialog";
 import { byTouch, gesture } from "../shared/touch";
 import { canEdit } from "../store/model";
-import { CloseButton, Dialog } from "./Dialog";
 
 /** A gesture that needs keys or a mouse has another for a finger, or null for none. */
 type Line = [what: string, how: string, touching?: string | null];

@@ -7,14 +7,14 @@ import { kindName } from "../kinds/kinds";
 import { Lock } from "../node/Lock";
 import { Parents } from "../node/Parents";
 import { States } from "../node/States";
+import { Choices } from "../shared/Popover";
+import { TextField } from "../shared/TextField";
 import { send } from "../store/commands";
 import { canEdit, status } from "../store/model";
 import type { NodeRecord } from "../store/protocol";
 import { showTable } from "../store/selection";
 import { NodeTime } from "../time/Settings";
 import { Notes } from "./Notes";
-import { Choices } from "./Popover";
-import { TextField } from "./TextField";
 
 type Props = { node: NodeRecord };
 

@@ -1,5 +1,5 @@
+import { TextField } from "../shared/TextField";
 import { canEdit } from "../store/model";
-import { TextField } from "./TextField";
 
 type Texts = { description: string; source: string };
 

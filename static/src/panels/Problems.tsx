@@ -1,8 +1,8 @@
 import { CircleCheck, TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { Popover } from "../shared/Popover";
 import { counted } from "../shared/wording";
 import { loaded } from "../store/model";
-import { Popover } from "./Popover";
 import { type Problem, problems, TOPICS } from "./problemList";
 
 const PAGE = 100;

@@ -16,6 +16,7 @@ import { colouring, setGroup } from "../actions/arranging";
 import { arcOffers } from "../actions/menus";
 import { NOTE_WIDTH } from "../canvas/annotations";
 import { goTo } from "../canvas/viewport";
+import { TextField } from "../shared/TextField";
 import { counted } from "../shared/wording";
 import { isCollapsed, saveNote } from "../store/annotations";
 import { send } from "../store/commands";
@@ -33,7 +34,6 @@ import { parentId } from "../store/steps";
 import { ArcTime } from "../time/Settings";
 import { ActionButton } from "./ActionButton";
 import { Notes } from "./Notes";
-import { TextField } from "./TextField";
 
 const MOST_MEMBERS = 200;
 

@@ -1,6 +1,6 @@
+import { cellText, fittedReal } from "../shared/numbers";
 import { counted } from "../shared/wording";
 import { nodes } from "../store/model";
-import { cellText, fittedReal } from "../table/numbers";
 import { clamp, combination, rowCount, run, type Sheet } from "../table/sheet";
 
 const MOST_CELLS = 1200;

@@ -4,7 +4,7 @@ import { ChosenNodes, chosenNodes } from "../analyses/ChosenNodes";
 import { downloadCsv } from "../analyses/csv";
 import { hasUtilities } from "../decisions/readings";
 import { findingText } from "../findings/wording";
-import { CloseButton, closeDialog, Dialog } from "../panels/Dialog";
+import { CloseButton, closeDialog, Dialog } from "../shared/Dialog";
 import { isNumeric, moments } from "../shared/moments";
 import { label } from "../store/model";
 import type { NodeRecord } from "../store/protocol";

@@ -1,4 +1,4 @@
-import { inPercent } from "../analyses/figures";
+import { inPercent } from "../shared/figures";
 import type { Bar } from "../store/testingTypes";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [290, 112, 50, 284, 7, 92];

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { TextField } from "../panels/TextField";
-import { exactText, InputError, parsePercent } from "../table/numbers";
+import { exactText, InputError, parsePercent } from "../shared/numbers";
+import { TextField } from "../shared/TextField";
 
 interface Props {
   label: string;

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { DownloadCsv } from "../analyses/DownloadCsv";
-import { inPercent } from "../analyses/figures";
+import { inPercent } from "../shared/figures";
 import { canEdit } from "../store/model";
 import type { Remedy } from "../store/testingTypes";
 import { apart, applyRemedy, entryInFull, entryKey } from "./entries";

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { inPercent, significant } from "../analyses/figures";
 import { chooseTarget, type Target } from "../analyses/target";
+import { inPercent, significant } from "../shared/figures";
 import type { Bar, Entry } from "../store/testingTypes";
 import { Curve } from "./Curve";
 import { apart, conditionText, entryKey, entryText, showEntry } from "./entries";

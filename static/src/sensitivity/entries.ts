@@ -1,9 +1,9 @@
 /** One number of a table: in words, opened in its cell, and changed. */
 
-import { distinguished } from "../analyses/figures";
 import { nodeLabel, nodeNamed, stateLabel } from "../analyses/named";
 import { reveal } from "../canvas/viewport";
 import { everyState } from "../kinds/NoisyOptions";
+import { distinguished } from "../shared/figures";
 import { send } from "../store/commands";
 import type { Id } from "../store/protocol";
 import { LEAK, MAIN } from "../store/tables";

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { TextField } from "../panels/TextField";
-import { parseReal } from "../table/numbers";
+import { parseReal } from "./numbers";
+import { TextField } from "./TextField";
 
 interface Props {
   label: string;

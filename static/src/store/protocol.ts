@@ -1,9 +1,6 @@
 /** The messages of docs/architecture/protocol.md. */
 
-import type { SentenceResult } from "../ask/result";
-import type { Solution, Values } from "../decisions/result";
-import type { Ranking } from "../next/result";
-import type { WhyResult } from "../why/result";
+import type { Ranking, SentenceResult, Solution, Values, WhyResult } from "./answerTypes";
 import type { SentCommand } from "./commandTypes";
 import type { Mode } from "./steps";
 import type { CheckRecord, TestingQuestion, TestingResults } from "./testingTypes";

@@ -9,6 +9,8 @@ export const openTab = signal("Node");
 export const openAnalysis = signal<string | null>(null);
 /** The grid of steps and the chart are under the canvas. */
 export const stepsOpen = signal(false);
+/** The Data tab's wide view shows as soon as there is a preview. */
+export const previewOpen = signal(false);
 
 /** On a narrow screen the panel must also take the table's place. */
 export function showTab(name: string): void {

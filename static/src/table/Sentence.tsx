@@ -1,10 +1,10 @@
 /** Under the grid: the selected cell in plain words, and whatever is wrong with it. */
 
 import type { JSX } from "preact";
+import { cellText, roundedText, sumText } from "../shared/numbers";
 import { gesture } from "../shared/touch";
 import { casesText, rowSum } from "./cells";
 import type { Editor } from "./editor";
-import { cellText, roundedText, sumText } from "./numbers";
 import { conditions } from "./sheet";
 
 export const list = new Intl.ListFormat("en-GB");

@@ -1,10 +1,10 @@
 /** The rows and cells that are in view. */
 
 import type { JSX } from "preact";
+import { fittedReal, fittedText, roundedText, sumText, total } from "../shared/numbers";
 import { counted } from "../shared/wording";
 import type { Editor } from "./editor";
 import type { Pair } from "./layout";
-import { fittedReal, fittedText, roundedText, sumText, total } from "./numbers";
 import {
   type Cell,
   combination,

@@ -1,7 +1,7 @@
 /** What can be done to a sheet: typing, clearing, filling, copying and pasting. */
 
 import { type ReadonlySignal, signal } from "@preact/signals";
-import { exactText, InputError, localComma, parseNumber } from "./numbers";
+import { exactText, InputError, localComma, parseNumber } from "../shared/numbers";
 import { readPaste } from "./paste";
 import { type Point, Selection } from "./selection";
 import { type Area, type Block, blockOf, type Cell, type Sheet, wholeArea } from "./sheet";

@@ -1,6 +1,6 @@
 /** Telling the headers of pasted lines from their numbers, and matching the headers by name. */
 
-import { InputError, isNumber, quote } from "./numbers";
+import { InputError, isNumber, quote } from "../shared/numbers";
 import type { Named } from "./sheet";
 import { run, type Sheet, type SheetAxis } from "./sheet";
 import { headerText, type Lines } from "./tsv";

@@ -1,8 +1,15 @@
 /** Turning pasted text into one block of numbers, or a reason why not. */
 
+import {
+  InputError,
+  isNumber,
+  localComma,
+  parseNumber,
+  showsDecimalComma,
+  total,
+} from "../shared/numbers";
 import { counted } from "../shared/wording";
 import { type Headed, readHeaders } from "./headers";
-import { InputError, isNumber, localComma, parseNumber, showsDecimalComma, total } from "./numbers";
 import { type Area, type Block, rowCount, run, type Sheet } from "./sheet";
 import { type Lines, readLines, transpose } from "./tsv";
 

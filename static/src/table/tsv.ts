@@ -1,7 +1,7 @@
 /** Tab-separated text, as spreadsheets put it on the clipboard. */
 
 import { tsvFormatRows, tsvParseRows } from "d3-dsv";
-import { exactText, isNumber, localComma } from "./numbers";
+import { exactText, isNumber, localComma } from "../shared/numbers";
 import { type Block, combination, type Named, type Sheet } from "./sheet";
 
 export type Lines = string[][];

@@ -1,4 +1,4 @@
-import { TextField } from "../panels/TextField";
+import { TextField } from "../shared/TextField";
 import { notify } from "../store/notices";
 
 interface Props {

@@ -9,10 +9,10 @@ import {
   inset,
   PADDING,
   type Point,
+  READABLE_ZOOM,
   stateBox,
 } from "../canvas/geometry";
 import { fillBox, type Look, type Pen, write } from "../canvas/pen";
-import { READABLE_ZOOM } from "../canvas/scene";
 import { FONTS, textWidth } from "../canvas/text";
 import { theme } from "../canvas/theme";
 import type { NodeRecord } from "../store/protocol";

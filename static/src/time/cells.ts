@@ -2,13 +2,13 @@
 
 import { computed } from "@preact/signals";
 import { isNumeric } from "../shared/moments";
+import { InputError, quote } from "../shared/numbers";
 import { counted, listed } from "../shared/wording";
 import { enteredList, findingOn, placeOf, replaceFindings } from "../store/findings";
 import { label, orderedNodes } from "../store/model";
 import type { Finding, Id, NodeRecord } from "../store/protocol";
 import { horizon, idAt, isTemporal } from "../store/steps";
 import { finder } from "../table/headers";
-import { InputError, quote } from "../table/numbers";
 import { headerText, type Lines, transpose } from "../table/tsv";
 
 export const columns = computed(() => orderedNodes.value.filter(isTemporal));

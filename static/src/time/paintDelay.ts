@@ -1,6 +1,6 @@
+import { READABLE_ZOOM } from "../canvas/geometry";
 import { fillBox, type Pen, strokeBox, write } from "../canvas/pen";
 import { pointAlong, type Route } from "../canvas/routes";
-import { READABLE_ZOOM } from "../canvas/scene";
 import { FONTS, textWidth } from "../canvas/text";
 import { theme } from "../canvas/theme";
 

@@ -1,6 +1,6 @@
 import "../styles/together.css";
-import { Popover } from "../panels/Popover";
-import { TextField } from "../panels/TextField";
+import { Popover } from "../shared/Popover";
+import { TextField } from "../shared/TextField";
 import { counted } from "../shared/wording";
 import { hasEditKey } from "../store/model";
 import { LONGEST_NAME, ownName } from "../store/person";

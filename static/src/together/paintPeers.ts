@@ -1,9 +1,9 @@
 /** What the other editors have selected. */
 
 import { computed } from "@preact/signals";
-import { grow, overlaps, RADIUS } from "../canvas/geometry";
+import { grow, overlaps, RADIUS, READABLE_ZOOM } from "../canvas/geometry";
 import { fillBox, type Pen, strokeBox, write } from "../canvas/pen";
-import { READABLE_ZOOM, scene } from "../canvas/scene";
+import { scene } from "../canvas/scene";
 import { FONTS, textWidth } from "../canvas/text";
 import { view, visible } from "../canvas/viewport";
 import { noteIdOf } from "../store/positions";

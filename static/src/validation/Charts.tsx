@@ -1,4 +1,4 @@
-import { percent } from "../analyses/figures";
+import { percent } from "../shared/figures";
 import { Calibration, Roc } from "./Curves";
 import { casesOf, casesText, EACH_SCORE, SCORES, type Scores, type Validation } from "./result";
 

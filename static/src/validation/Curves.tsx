@@ -1,7 +1,7 @@
 /** The two charts of one state against the rest. */
 
 import type { ComponentChildren } from "preact";
-import { inPercent } from "../analyses/figures";
+import { inPercent } from "../shared/figures";
 import { casesText, type StateReport } from "./result";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [290, 226, 50, 274, 9, 190];

@@ -11,7 +11,7 @@ import { wasFittedTo, work } from "../data/jobs";
 import { NoNodes } from "../data/NoNodes";
 import { watchModel } from "../data/remembering";
 import { Decided } from "../data/Source";
-import { CloseButton, closeDialog, Dialog } from "../panels/Dialog";
+import { CloseButton, closeDialog, Dialog } from "../shared/Dialog";
 import { NumberOption } from "../shared/NumberOption";
 import { nodes } from "../store/model";
 import { preference } from "../store/preferences";

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { ChevronRight } from "lucide-preact";
-import { percent, significant } from "../analyses/figures";
 import { stateLabel } from "../analyses/named";
+import { percent, significant } from "../shared/figures";
 import { label } from "../store/model";
 import type { Explained } from "./explained";
 

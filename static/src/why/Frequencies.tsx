@@ -1,5 +1,5 @@
-import { settled } from "../analyses/figures";
 import { Icons, inHundred } from "../analyses/Icons";
+import { settled } from "../shared/figures";
 import { label } from "../store/model";
 import type { Explained } from "./explained";
 

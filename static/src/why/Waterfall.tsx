@@ -1,4 +1,4 @@
-import { percent } from "../analyses/figures";
+import { percent } from "../shared/figures";
 import { gesture } from "../shared/touch";
 import { counted, decimals, margin } from "../shared/wording";
 import { type Explained, type Step, stepsOf } from "./explained";

@@ -1,9 +1,9 @@
 import { nodeNamed } from "../analyses/named";
 import type { Target } from "../analyses/target";
 import { findingText } from "../findings/wording";
+import type { WhyResult } from "../store/answerTypes";
 import { placeOf } from "../store/findings";
 import type { Finding } from "../store/protocol";
-import type { WhyResult } from "./result";
 
 /** A result, with the question that it answers. */
 export interface Explained extends WhyResult {

@@ -3,8 +3,8 @@ import { type Positions, settle } from "../../store/positions";
 import { selectedIds } from "../../store/selection";
 import { selectedMovables, shifted, snap } from "../arranging";
 import { guides } from "../feedback";
-import { type Box, overlaps, type Point } from "../geometry";
-import { READABLE_ZOOM, scene } from "../scene";
+import { type Box, overlaps, type Point, READABLE_ZOOM } from "../geometry";
+import { scene } from "../scene";
 import { toWorld, view, visible } from "../viewport";
 import type { Gesture } from "./gesture";
 

@@ -1,6 +1,6 @@
 /** What the home page shares with the editor about data. */
 
-import { storage } from "../store/storage";
+import { storage } from "./storage";
 
 type Unfinished = "upload" | "job";
 

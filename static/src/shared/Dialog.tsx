@@ -1,7 +1,7 @@
 import { X } from "lucide-preact";
 import type { ComponentProps } from "preact";
-import { openDialog } from "../actions/actions";
-import { Modal } from "../shared/Modal";
+import { openDialog } from "../store/dialog";
+import { Modal } from "./Modal";
 
 /** Closes at once, and so hands the focus back before whatever comes next can take it. */
 export function closeDialog(): void {

@@ -1,5 +1,5 @@
-import { percentages } from "../shared/wording";
-import { cellText } from "../table/numbers";
+import { cellText } from "./numbers";
+import { percentages } from "./wording";
 
 const ROUNDING = 1e-13;
 

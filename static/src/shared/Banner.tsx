@@ -1,0 +1,26 @@
+import type { ComponentChildren } from "preact";
+
+/** What can be done, by the button's name. */
+export type Offers = Record<string, (() => unknown) | false>;
+
+interface Props {
+  trouble?: boolean;
+  offers?: Offers;
+  children: ComponentChildren;
+}
+
+export function Banner({ trouble, offers = {}, children }: Props) {
+  return (
+    <div class={trouble ? "banner trouble" : "banner"}>
+      <p role={trouble ? "alert" : "status"}>{children}</p>
+      {Object.entries(offers).map(
+        ([name, run]) =>
+          run && (
+            <button key={name} type="button" class="button" onClick={() => run()}>
+              <span class="ellipsis">{name}</span>
+            </button>
+          ),
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+/** The answers of docs/library/analyses.md, which name nodes and states. */
+
+export interface PolicyRow {
+  /** One for each of the policy's parents. */
+  states: string[];
+  probability: number;
+  /** One for each option; null if it is ruled out. */
+  utilities: (number | null)[];
+  best: string;
+}
+
+export interface Policy {
+  decision: string;
+  parents: string[];
+  rows: PolicyRow[];
+  rows_left_out: number;
+}
+
+export interface Outcome {
+  utility: number;
+  probability: number;
+}
+
+/** The answer to a `solution` question. */
+export interface Solution {
+  expected_utility: number;
+  optimal: boolean;
+  policies: Policy[];
+  outcomes: Outcome[];
+  outcomes_exact: boolean;
+}
+
+export interface Worth {
+  node: string;
+  value: number;
+  cost: number | null;
+  before: string;
+}
+
+/** The answer to a `value` question. */
+export interface Values {
+  expected_utility: number;
+  optimal: boolean;
+  candidates: Worth[];
+}
+
+/** The answer to a `why` question. */
+export interface WhyResult {
+  before: number;
+  intervened: number;
+  after: number;
+  shares: { node: string; share: number; error: number }[];
+  sampled: boolean;
+  frequencies: { cases: number; with_findings: number; with_state: number } | null;
+  bayes: { state: string; prior: number; likelihood: number | null; product: number }[] | null;
+  arcs: [parent: string, child: string][];
+  conflict: number | null;
+}
+
+/** The answer to a `sentence` question. */
+export interface SentenceResult {
+  probability: number;
+  condition_probability: number;
+  true_states: Record<string, string>;
+  averaged: boolean;
+  nodes: string[];
+  rows: { probability: number; meets_condition: number | null; satisfies: number | null }[];
+}
+
+export interface Candidate {
+  /** Its name. */
+  node: string;
+  bits: number;
+  low: number;
+  high: number;
+  variance_reduction: number | null;
+  cost: number | null;
+}
+
+/** The answer to an `information` question. */
+export interface Ranking {
+  probability: number;
+  entropy: number;
+  candidates: Candidate[];
+}
