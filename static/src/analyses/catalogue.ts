@@ -12,7 +12,7 @@ import { Sensitivity } from "../sensitivity/Sensitivity";
 import { Check } from "./Check";
 import { ChosenStates, WholeExplanation } from "./Explanations";
 
-export interface Analysis {
+interface Analysis {
   /** In the user's words. */
   title: string;
   /** In the textbook's. */

@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { clamp } from "../shared/numbers";
 import { findings } from "../store/findings";
 import { preference } from "../store/preferences";
 import { bounds, centre, contains, grow } from "./geometry";
@@ -64,7 +65,7 @@ function Window() {
 function go({ buttons, offsetX, offsetY }: PointerEvent): void {
   if (!buttons) return;
   const [middle, by] = [centre(extent.value), scale.value];
-  const from = (at: number, room: number) => Math.max(0, Math.min(room, at)) - room / 2;
+  const from = (at: number, room: number) => clamp(at, 0, room) - room / 2;
   centreOn({
     x: middle.x + from(offsetX, SIZE.width) / by.x,
     y: middle.y + from(offsetY, SIZE.height) / by.y,

@@ -1,6 +1,7 @@
 /** The shapes of text notes and of groups' frames. */
 
 import { describeFinding } from "../findings/wording";
+import { clamp } from "../shared/numbers";
 import { counted } from "../shared/wording";
 import { isCollapsed } from "../store/annotations";
 import { moving, noteKey } from "../store/positions";
@@ -68,7 +69,7 @@ export function frameOf(group: GroupRecord, members: Card[]): Frame {
   }
   const lines = findingsIn(members);
   const wanted = textWidth(group.name, FONTS.title) + HEADER + PADDING + 1;
-  const width = Math.max(SMALLEST_CARD.width, Math.min(WIDEST_COLLAPSED, wanted));
+  const width = clamp(wanted, SMALLEST_CARD.width, WIDEST_COLLAPSED);
   const { x, y } = centre(around);
   const height = HEADER + (lines.length + 1) * LINE + PADDING;
   return { x: x - width / 2, y: y - HEADER, width, height, group, members, collapsed: true, lines };

@@ -7,7 +7,7 @@ import { type Box, bounds, type Segment } from "./geometry";
 import { placedCards, whole } from "./scene";
 
 /** A card or a note. */
-export type Movable = Box & { key: string };
+type Movable = Box & { key: string };
 export type Axis = "x" | "y";
 
 /** What is lined up as one: a card, a note, or a group's frame with its members. */

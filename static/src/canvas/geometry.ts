@@ -1,6 +1,7 @@
 /** The shapes of cards and arcs, in the document's units, for painting and hit-testing alike. */
 
 import { isNumeric } from "../shared/moments";
+import { clamp } from "../shared/numbers";
 import { decimals } from "../shared/wording";
 import { label } from "../store/model";
 import type { NodeRecord } from "../store/protocol";
@@ -233,7 +234,7 @@ export function arrowhead({ from, to }: Segment, size: number): [Point, Point, P
 export function distanceToSegment(point: Point, { from, to }: Segment): number {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const along = ((point.x - from.x) * dx + (point.y - from.y) * dy) / (dx * dx + dy * dy || 1);
-  const part = Math.max(0, Math.min(1, along));
+  const part = clamp(along, 0, 1);
   return distance(point, { x: from.x + part * dx, y: from.y + part * dy });
 }
 

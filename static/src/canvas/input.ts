@@ -2,6 +2,7 @@
 
 import { batch } from "@preact/signals";
 import { showCanvasMenu } from "../actions/menus";
+import { clamp } from "../shared/numbers";
 import { embedded } from "../store/embedding";
 import { arcStart, dragging, hover, pointedNode, pointer, spaceHeld, tool } from "./feedback";
 import type { Point } from "./geometry";
@@ -124,7 +125,7 @@ export function listen(surface: HTMLElement, signal: AbortSignal): void {
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_A_LINE;
     const [dx, dy] = [event.deltaX * unit, event.deltaY * unit];
     // A trackpad's pinch arrives as small steps with Ctrl; a mouse's large steps are tamed.
-    const pinch = Math.exp(-Math.max(-24, Math.min(24, dy)) / 100);
+    const pinch = Math.exp(-clamp(dy, -24, 24) / 100);
     if (event.ctrlKey || event.metaKey) zoomBy(pinch, place(event));
     else if (event.shiftKey) panBy(-(dx || dy), 0);
     else panBy(-dx, -dy);

@@ -6,7 +6,7 @@ import { fillBox, type Pen, strokeBox } from "./pen";
 /** Whatever is not a card is rounded. */
 type Shaped = Box & Partial<Pick<Card, "node" | "slant">>;
 
-export function tracePolygon(pen: Pen, corners: Point[]): void {
+function tracePolygon(pen: Pen, corners: Point[]): void {
   pen.beginPath();
   // Going on to the second corner again joins the ends.
   for (const { x, y } of [...corners, ...corners.slice(0, 2)]) pen.lineTo(x, y);

@@ -17,7 +17,7 @@ function watchPixelRatio(): void {
 }
 watchPixelRatio();
 
-export interface Renderer {
+interface Renderer {
   /** Paints at once, as is needed after a resize if the canvas is not to flash. */
   paintNow: () => void;
   stop: () => void;

@@ -1,6 +1,7 @@
 /** Which part of the drawing is on screen. Screen points are relative to the canvas. */
 
 import { computed, signal } from "@preact/signals";
+import { clamp } from "../shared/numbers";
 import { foldForMe } from "../store/annotations";
 import { embedded } from "../store/embedding";
 import type { Id } from "../store/protocol";
@@ -59,7 +60,7 @@ function clearArea(): Box {
 }
 
 function pin(world: Point, screen: Point, wanted: number): void {
-  const zoom = Math.max(ZOOM.least, Math.min(ZOOM.most, wanted));
+  const zoom = clamp(wanted, ZOOM.least, ZOOM.most);
   view.value = { x: screen.x - world.x * zoom, y: screen.y - world.y * zoom, zoom };
 }
 
@@ -145,8 +146,10 @@ export function revealBox(box: Box): void {
   else centreOn(centre(box), Math.max(zoom, Math.min(room, ZOOM.comfortable)));
 }
 
-/** Shows a node's card, opening its group or gathering its neighbours if need be. */
-/** An id with a step, as in `n0@3`, also selects that step. */
+/**
+ * Shows a node's card, opening its group or gathering its neighbours if need be.
+ * An id with a step, as in `n0@3`, also selects that step.
+ */
 export function reveal(place: Id): void {
   const id = plainId(place);
   goToStep(stepIn(place) ?? step.value);

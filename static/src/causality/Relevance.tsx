@@ -1,3 +1,4 @@
+import { grouped } from "../shared/wording";
 import { nodeAt, unrolled } from "../store/steps";
 import "../styles/testing.css";
 import { signal } from "@preact/signals";
@@ -67,7 +68,7 @@ function Groups({ node, other, given, current, arcs, ...result }: Props) {
     <>
       <p>
         {!other
-          ? `By the arcs, ${telling.length.toLocaleString("en")} of ${counted(open.length, "unobserved node")} could still tell you about ${label(node)}.`
+          ? `By the arcs, ${grouped(telling.length)} of ${counted(open.length, "unobserved node")} could still tell you about ${label(node)}.`
           : connected.has(other.name)
             ? `${label(other)} could tell you about ${label(node)}, along the lit arcs.`
             : `${label(other)} can tell you nothing about ${label(node)}: every path is blocked.`}

@@ -4,6 +4,7 @@ import { variablesNow } from "../decisions/readings";
 import { FormulaField } from "../kinds/FormulaField";
 import { loadWords } from "../kinds/spelling";
 import type { Unapplied } from "../kinds/unapplied";
+import { FormButtons } from "../shared/FormButtons";
 import { exactText, InputError, parsePercent } from "../shared/numbers";
 import { send } from "../store/commands";
 import { findingList } from "../store/findings";
@@ -168,12 +169,7 @@ export function CheckForm({ check, close }: { check?: CheckRecord; close: () => 
         {refusal?.message}
       </p>
       <div class="phrase">
-        <button type="submit" class="button primary">
-          {check ? "Save" : "Add"}
-        </button>
-        <button type="button" class="button" onClick={close}>
-          Cancel
-        </button>
+        <FormButtons verb={check ? "Save" : "Add"} cancel={close} />
       </div>
     </form>
   );

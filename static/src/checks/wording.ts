@@ -1,8 +1,7 @@
 import { findingText, listedFindings } from "../findings/wording";
 import { distinguished, inPercent } from "../shared/figures";
-import { label } from "../store/model";
-import type { Finding, Id } from "../store/protocol";
-import { findNode } from "../store/steps";
+import type { Finding } from "../store/protocol";
+import { nameOf } from "../store/steps";
 import type { Bounds, CheckRecord, Outcome } from "../store/testingTypes";
 import { outcomes } from "./outcomes";
 
@@ -13,11 +12,6 @@ export function relationOf({ low, high }: Bounds): Relation {
 }
 
 const boundText = (p: number): string => inPercent(p, 12);
-
-function nameOf(id: Id): string {
-  const node = findNode(id);
-  return node ? label(node) : "a deleted node";
-}
 
 export function expectationText({ expects }: CheckRecord): string {
   if (expects.type === "monotone") {

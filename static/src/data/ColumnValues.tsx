@@ -1,6 +1,6 @@
 /** What becomes of each value in a column. */
 
-import { counted } from "../shared/wording";
+import { counted, grouped } from "../shared/wording";
 import { label } from "../store/model";
 import { findNode } from "../store/steps";
 import { dataset } from "./datasets";
@@ -51,7 +51,7 @@ export function Values({ column }: { column: Column }) {
                     ? value || <span class="muted">(blank)</span>
                     : `“${value}”`}
                 </th>
-                <td>{count.toLocaleString("en")}</td>
+                <td>{grouped(count)}</td>
                 <td>{line}</td>
                 {matches && (
                   <td>

@@ -1,7 +1,7 @@
-import { useAnswer } from "../panels/share/useAnswer";
+import { useLoaded } from "../shared/useLoaded";
 
 export function DataTab() {
-  const loaded = useAnswer(() => import("./DataPanel"), []);
+  const loaded = useLoaded(() => import("./DataPanel"), []);
   if (loaded instanceof Error) {
     return (
       <p class="analysis refusal" role="alert">

@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import { clamp } from "../table/sheet";
+import { clamp } from "../shared/numbers";
 
 interface Props {
   edges: number[];

@@ -3,7 +3,7 @@ import { X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { fitWhenPlaced } from "../layout/placement";
 import { Modal } from "../shared/Modal";
-import { counted } from "../shared/wording";
+import { counted, grouped } from "../shared/wording";
 import { label } from "../store/model";
 import { notify } from "../store/notices";
 import { previewOpen } from "../store/side";
@@ -36,7 +36,7 @@ function describe({ use, node, cuts, reason, resembles }: Column): string {
 function trouble(column: Column): string {
   if (column.resembles) return "Check";
   if (column.use === "new" && fitsModel.value && !needsMark(column)) return "";
-  if (column.unmatched > 0) return `${column.unmatched.toLocaleString("en")} unmatched`;
+  if (column.unmatched > 0) return `${grouped(column.unmatched)} unmatched`;
   return needsMark(column) ? "Decimal mark?" : "";
 }
 
@@ -64,7 +64,7 @@ function Columns({ columns }: { columns: Column[] }) {
               <small class="refusal">{trouble(column)}</small>{" "}
               <small class="muted ellipsis">{describe(column)}</small>{" "}
               <small class="muted">
-                {column.missing > 0 && `${column.missing.toLocaleString("en")} missing`}
+                {column.missing > 0 && `${grouped(column.missing)} missing`}
               </small>
             </button>
           </li>

@@ -2,7 +2,7 @@ import { ChevronLeft, ChevronRight } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { fixedState } from "../findings/states";
 import { NumberOption } from "../shared/NumberOption";
-import { listed } from "../shared/wording";
+import { grouped, listed } from "../shared/wording";
 import { allAnswered, beliefTexts, problem } from "../store/beliefs";
 import { entered, enteredList, placeOf } from "../store/findings";
 import { label } from "../store/model";
@@ -77,8 +77,8 @@ function Case({ at, total, row, target }: Omit<Shown, "target"> & { target?: Nod
         {arrow("Next case", 1, ChevronRight)}
       </div>
       <p class="muted" role="status">
-        Case {(at + 1).toLocaleString("en")} of {total.toLocaleString("en")}, in row {row.line} of
-        the file.{changed && " The findings have been changed since."}
+        Case {grouped(at + 1)} of {grouped(total)}, in row {row.line} of the file.
+        {changed && " The findings have been changed since."}
       </p>
       {target && <Prediction row={row} target={target} />}
       {unmatched.length > 0 && <p class="refusal">No state matches {listed(unmatched)}.</p>}

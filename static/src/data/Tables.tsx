@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { NumberOption } from "../shared/NumberOption";
-import { counted, listed } from "../shared/wording";
+import { counted, grouped, listed } from "../shared/wording";
 import { send } from "../store/commands";
 import { digest, label, nodes, orderedNodes } from "../store/model";
 import { preference } from "../store/preferences";
@@ -105,7 +105,7 @@ function Outcome({ command, cases, log_likelihood: fit, curve, shifts = [] }: Fi
       <p role="status">
         <strong>{isTaken.value ? "Learned" : "Ready:"}</strong> {tables}, from{" "}
         {counted(cases, "case")}.
-        {fit !== null && <small class="term">Log likelihood {fit.toLocaleString("en")}</small>}
+        {fit !== null && <small class="term">Log likelihood {grouped(fit)}</small>}
       </p>
       <Shifts shifts={shifts} />
       {isTaken.value ? (

@@ -1,26 +1,17 @@
-import { InputError, parseReal } from "../shared/numbers";
-import { TextField } from "../shared/TextField";
+import { RealField } from "../node/RealField";
 import { send } from "../store/commands";
 import { canEdit } from "../store/model";
-import { notify } from "../store/notices";
 import type { NodeKind, NodeRecord } from "../store/protocol";
 import { NODE_KINDS, setKind } from "./nodeKinds";
 
 type Props = { node: NodeRecord };
 
 function Weight({ node }: Props) {
-  async function commit(text: string): Promise<void> {
-    try {
-      await send({ type: "update_node", node: node.id, weight: parseReal(text) });
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      notify(error.message);
-    }
-  }
+  const save = (weight: number) => send({ type: "update_node", node: node.id, weight });
   return (
     <section>
       <h3>Weight {!canEdit.value && node.weight}</h3>
-      {canEdit.value && <TextField label="Weight" value={`${node.weight}`} onCommit={commit} />}
+      {canEdit.value && <RealField label="Weight" value={node.weight} save={save} />}
       <small class="muted">The total is the sum of each utility times its weight.</small>
     </section>
   );

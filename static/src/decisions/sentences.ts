@@ -1,8 +1,8 @@
 /** A small policy in plain words. They cover the situations that arise when it is followed. */
 
 import { nodeLabel, stateLabel } from "../analyses/named";
+import { joined } from "../shared/wording";
 import type { Policy, PolicyRow } from "../store/answerTypes";
-import { list } from "../table/Sentence";
 import { exceeds } from "./wording";
 
 const MOST_ROWS = 256;
@@ -59,7 +59,7 @@ export function policyInWords({ decision, parents, rows: all, rows_left_out }: P
     .sort((a, b) => length(b.cases) - length(a.cases));
   if (!usual || others.flatMap(({ cases }) => cases).length > MOST_CASES) return "";
   const condition = (each: Case) =>
-    list.format(
+    joined(
       parents.flatMap((parent, at) => {
         const states = each[at]?.map((state) => stateLabel(parent, state));
         return states ? `${nodeLabel(parent)} is ${either.format(states)}` : [];

@@ -1,8 +1,8 @@
 import { Download as Arrow, Check } from "lucide-preact";
 import "../styles/files.css";
 import { download } from "../actions/files";
-import { useAnswer } from "../panels/share/useAnswer";
 import { CloseButton, closeDialog, Dialog } from "../shared/Dialog";
+import { useLoaded } from "../shared/useLoaded";
 import { whenSaved } from "../store/commands";
 import { request } from "../store/http";
 import { modelId } from "../store/model";
@@ -47,7 +47,7 @@ async function listExports(): Promise<Export[]> {
 
 /** Says what each format would lose before anything is saved. */
 export function Download() {
-  const answer = useAnswer(listExports, []);
+  const answer = useLoaded(listExports, []);
   return (
     <Dialog label="Download" class="files-dialog">
       <div class="row">

@@ -1,9 +1,9 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { parseReal } from "../shared/numbers";
+import { attempt, parseReal } from "../shared/numbers";
 import { findings } from "../store/findings";
 import { label } from "../store/model";
 import type { Finding, NodeRecord } from "../store/protocol";
-import { attempt, usePreview } from "./preview";
+import { usePreview } from "./preview";
 
 /** The server says which state holds the number, or that none does. */
 export function ValueForm(props: { node: NodeRecord; accept: (finding: Finding) => void }) {

@@ -3,13 +3,21 @@
 import { useState } from "preact/hooks";
 import { variables } from "../decisions/readings";
 import { parentsOf } from "../kinds/family";
-import { exactText, localComma, parseNumber, roundedText, sumText, total } from "../shared/numbers";
+import {
+  attempt,
+  exactText,
+  localComma,
+  parseNumber,
+  roundedText,
+  sumText,
+  total,
+} from "../shared/numbers";
 import { percentages } from "../shared/wording";
 import { beliefTexts } from "../store/beliefs";
 import { findings } from "../store/findings";
 import { label } from "../store/model";
 import type { Finding, Id, NodeRecord, Weighted } from "../store/protocol";
-import { attempt, usePreview } from "./preview";
+import { usePreview } from "./preview";
 
 const MOST_NEIGHBOURS = 3;
 

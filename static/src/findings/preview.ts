@@ -1,4 +1,3 @@
-import { InputError } from "../shared/numbers";
 import { findingList, placeOf, withStep } from "../store/findings";
 import type { Finding, NodeRecord } from "../store/protocol";
 import { useAnswer } from "../store/questions";
@@ -9,14 +8,4 @@ export function usePreview(shown: NodeRecord[], finding: Finding | undefined) {
   const others = findingList().filter((other) => placeOf(other) !== idAt(finding?.node ?? ""));
   const question = { type: "preview", nodes: shown.map(({ id }) => idAt(id)) } as const;
   return useAnswer(finding ? question : null, finding ? [...others, withStep(finding)] : []);
-}
-
-/** What was read from typed text, or why nothing could be. */
-export function attempt<Value>(read: () => Value): { value?: Value; refusal?: string } {
-  try {
-    return { value: read() };
-  } catch (error) {
-    if (error instanceof InputError) return { refusal: error.message };
-    throw error;
-  }
 }

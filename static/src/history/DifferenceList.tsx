@@ -1,6 +1,6 @@
 import { ArrowLeft } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { counted } from "../shared/wording";
+import { counted, grouped } from "../shared/wording";
 import type { Difference } from "./api";
 import {
   compare,
@@ -40,7 +40,7 @@ function List({ label, differences }: { label: string; differences: Difference[]
       </ul>
       {differences.length > most && (
         <button type="button" class="button" onClick={() => setMost(most + PAGE)}>
-          Show more ({(differences.length - most).toLocaleString("en")} left)
+          Show more ({grouped(differences.length - most)} left)
         </button>
       )}
     </>

@@ -1,4 +1,5 @@
 import { TextField } from "../shared/TextField";
+import { grouped } from "../shared/wording";
 import { notify, notifyError } from "../store/notices";
 import { newest } from "./viewing";
 
@@ -16,7 +17,7 @@ export function RevisionField({ value, onCommit, onClear, ...rest }: Props) {
     if (!text || text === "now") return onClear?.();
     const digits = text.replace(/^#|,/g, "");
     if (/^\d+$/.test(digits) && Number(digits) <= newest.value) return onCommit(Number(digits));
-    return notify(`Revisions are numbered from 0 to ${newest.value.toLocaleString("en")}.`);
+    return notify(`Revisions are numbered from 0 to ${grouped(newest.value)}.`);
   }
   return (
     <TextField

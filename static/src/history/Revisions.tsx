@@ -1,7 +1,7 @@
 import { Link2 } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { gesture } from "../shared/touch";
-import { day, listed as inWords } from "../shared/wording";
+import { day, grouped, listed as inWords } from "../shared/wording";
 import { notifyError } from "../store/notices";
 import { type Revision, revisionName } from "./api";
 import {
@@ -121,7 +121,7 @@ export function Revisions() {
       ))}
       {!namedOnly.value && oldest > 0 && (
         <button type="button" class="button" onClick={() => listOlder().catch(notifyError)}>
-          Show older ({oldest.toLocaleString("en")} more)
+          Show older ({grouped(oldest)} more)
         </button>
       )}
     </>

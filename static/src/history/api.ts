@@ -1,6 +1,7 @@
 /** The history routes of docs/api/. They are about the edited model, whichever revision is shown. */
 
 import { computed, signal } from "@preact/signals";
+import { grouped } from "../shared/wording";
 import { fetchApi } from "../store/http";
 import { hasEditKey, modelId } from "../store/model";
 import type { Id, NodeRecord } from "../store/protocol";
@@ -84,4 +85,4 @@ export function inTurns(pauseMs: number) {
   };
 }
 
-export const revisionName = (number: number): string => `revision ${number.toLocaleString("en")}`;
+export const revisionName = (number: number): string => `revision ${grouped(number)}`;

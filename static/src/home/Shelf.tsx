@@ -2,8 +2,9 @@ import { Trash2, X } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useState } from "preact/hooks";
 import { DeleteQuestion } from "../shared/DeleteQuestion";
+import { grouped } from "../shared/wording";
 
-export interface Tile {
+interface Tile {
   id: string;
   name: string;
   /** Milliseconds since 1970. */
@@ -119,7 +120,7 @@ export function Shelf({ title, tiles, verb, children }: Props): JSX.Element {
       </ul>
       {tiles.length > limit && (
         <button type="button" class="button" onClick={() => setLimit(tiles.length)}>
-          Show all {tiles.length.toLocaleString("en")}
+          Show all {grouped(tiles.length)}
         </button>
       )}
     </section>

@@ -1,12 +1,13 @@
 import { useEffect, useId, useRef } from "preact/hooks";
 import { numbering } from "../node/numbers";
+import { isNumeric } from "../shared/moments";
 import { send } from "../store/commands";
 import { canEdit, label, status } from "../store/model";
 import type { Id, NodeRecord } from "../store/protocol";
 import { select, showTable } from "../store/selection";
 import { useRequestedFocus } from "../table/requests";
 import { FormulaField } from "./FormulaField";
-import { isNumeric, parentsOf } from "./family";
+import { parentsOf } from "./family";
 import { stateLabels } from "./kinds";
 import { loadWords } from "./spelling";
 import { setUnapplied, unapplied } from "./unapplied";

@@ -1,9 +1,7 @@
 import { useRef } from "preact/hooks";
-import { InputError, parseReal } from "../shared/numbers";
-import { TextField } from "../shared/TextField";
+import { RealField } from "../node/RealField";
 import { send } from "../store/commands";
 import { canEdit, label } from "../store/model";
-import { notify } from "../store/notices";
 import type { Distribution, NodeRecord } from "../store/protocol";
 import { useRequestedFocus } from "../table/requests";
 import { parentsOf } from "./family";
@@ -17,15 +15,7 @@ function NumberField(props: {
   save: (value: number) => Promise<unknown>;
 }) {
   if (!canEdit.value) return <span>{props.value}</span>;
-  async function commit(text: string): Promise<void> {
-    try {
-      await props.save(parseReal(text));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      notify(error.message);
-    }
-  }
-  return <TextField stays label={props.name} value={String(props.value)} onCommit={commit} />;
+  return <RealField stays label={props.name} value={props.value} save={props.save} />;
 }
 
 export function RankedEditor({ node, ranked }: { node: NodeRecord; ranked: Ranked }) {

@@ -18,7 +18,7 @@ export interface Scope {
   owner?: NodeRecord;
 }
 
-export interface Completion {
+interface Completion {
   /** The span that a suggestion replaces. */
   start: number;
   end: number;

@@ -1,6 +1,7 @@
+import { isNumeric } from "../shared/moments";
 import { label } from "../store/model";
 import type { NodeRecord, StateRecord } from "../store/protocol";
-import { isNumeric, parentsOf } from "./family";
+import { parentsOf } from "./family";
 import { spelt } from "./spelling";
 
 const name = (named?: NodeRecord | StateRecord) => spelt(named ? label(named) : "");

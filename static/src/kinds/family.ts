@@ -1,5 +1,5 @@
 import { orderedNodes, status } from "../store/model";
-import type { Id, NodeRecord, StateRecord } from "../store/protocol";
+import type { Id, NodeRecord } from "../store/protocol";
 import { findNode, parentId } from "../store/steps";
 import { rowsOf } from "../store/tables";
 
@@ -7,12 +7,6 @@ import { rowsOf } from "../store/tables";
 export function parentsOf(node: NodeRecord): NodeRecord[] {
   return node.parents.flatMap((parent) => findNode(parentId(parent)) ?? []);
 }
-
-export function hasNumber({ value, interval }: Pick<StateRecord, "value" | "interval">): boolean {
-  return Boolean(interval) || typeof value === "number";
-}
-
-export const isNumeric = (node: NodeRecord): boolean => node.states.some(hasNumber);
 
 /** Whether its own table or a child's has numbers that depend on its states. */
 export function hasProbabilities(node: NodeRecord): boolean {

@@ -1,10 +1,10 @@
 /** The editor of a deterministic node, where every edit picks one state for whole rows. */
 
 import { tsvFormatRows } from "d3-dsv";
-import { InputError, isNumber, quote } from "../shared/numbers";
+import { InputError, isNumber, quote, run } from "../shared/numbers";
 import { Editor } from "../table/editor";
 import { finder, stateFinder } from "../table/headers";
-import { type Area, blockOf, run } from "../table/sheet";
+import { type Area, blockOf } from "../table/sheet";
 import { headerText, type Lines, readLines, transpose } from "../table/tsv";
 
 export class Picker extends Editor {

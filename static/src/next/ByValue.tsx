@@ -6,7 +6,7 @@ import { DownloadCsv } from "../analyses/DownloadCsv";
 import { names, nodeLabel, nodeNamed } from "../analyses/named";
 import { useMarks } from "../canvas/marks";
 import { exceeds, LOCAL_OPTIMUM, utilityText } from "../decisions/wording";
-import { listed } from "../shared/wording";
+import { grouped, listed } from "../shared/wording";
 import type { Values, Worth } from "../store/answerTypes";
 import { findingList } from "../store/findings";
 import { useAnswer } from "../store/questions";
@@ -84,7 +84,7 @@ function Ranked({ values }: { values: Values }) {
       </ol>
       {useful.length > count && (
         <button type="button" class="link" onClick={() => setCount(count + 2 * SHOWN)}>
-          Show more of the {useful.length.toLocaleString("en")}
+          Show more of the {grouped(useful.length)}
         </button>
       )}
       {useful.length > 0 && idle.length > 0 && (

@@ -1,4 +1,5 @@
 import { gesture } from "../shared/touch";
+import { grouped } from "../shared/wording";
 import "../styles/questions.css";
 import { useState } from "preact/hooks";
 import { Answered } from "../analyses/Answered";
@@ -80,7 +81,7 @@ function Candidates({ ranking, subject }: { ranking: Ranking; subject: Target })
       </ol>
       {matching.length > most && (
         <button type="button" class="link" onClick={() => setMost(most + MORE_SHOWN)}>
-          Show more of the {matching.length.toLocaleString("en")}
+          Show more of the {grouped(matching.length)}
         </button>
       )}
       <DownloadCsv name="find-out-next" rows={() => fileRows(ranking, subject)} />

@@ -4,7 +4,7 @@ import { variables } from "../decisions/readings";
 import { descendants } from "../kinds/family";
 import { addParents } from "../kinds/kinds";
 import { Popover } from "../shared/Popover";
-import { counted } from "../shared/wording";
+import { counted, grouped } from "../shared/wording";
 import { label } from "../store/model";
 import type { Id, NodeRecord } from "../store/protocol";
 import { showTable } from "../store/selection";
@@ -63,7 +63,7 @@ function Chooser({ node, noun, close }: Props & { close: () => void }) {
       />
       <div>
         {found.length === 0 && <p class="muted">No such node can be a {noun}.</p>}
-        {found.length > 1 && box(found, `All ${found.length.toLocaleString("en")}`)}
+        {found.length > 1 && box(found, `All ${grouped(found.length)}`)}
         {found.slice(0, MOST_LISTED).map((other) => box([other], label(other)))}
         {found.length > MOST_LISTED && <p class="muted">Type to find the others.</p>}
       </div>

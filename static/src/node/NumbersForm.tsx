@@ -1,5 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { hasProbabilities, isNumeric } from "../kinds/family";
+import { hasProbabilities } from "../kinds/family";
+import { FormButtons } from "../shared/FormButtons";
+import { isNumeric } from "../shared/moments";
 import { InputError, localComma, parseReal } from "../shared/numbers";
 import { send } from "../store/commands";
 import type { NewState } from "../store/commandTypes";
@@ -168,12 +170,7 @@ export function NumbersForm({ node, close }: { node: NodeRecord; close: () => vo
         <p class="muted">Probabilities typed for states that go are lost.</p>
       )}
       <div class="fields">
-        <button type="submit" class="button primary" disabled={!valid}>
-          Set states
-        </button>
-        <button type="button" class="button" onClick={close}>
-          Cancel
-        </button>
+        <FormButtons verb="Set states" disabled={!valid} cancel={close} />
       </div>
     </form>
   );

@@ -1,6 +1,7 @@
 import { Merge, Plus, X } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
-import { hasProbabilities, isNumeric } from "../kinds/family";
+import { hasProbabilities } from "../kinds/family";
+import { isNumeric } from "../shared/moments";
 import { Choices } from "../shared/Popover";
 import { IconButton, Reorder } from "../shared/Reorder";
 import { TextField } from "../shared/TextField";

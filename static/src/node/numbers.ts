@@ -1,13 +1,12 @@
 /** States that stand for numbers: their names, and making them from what the user typed. */
 
 import { signal } from "@preact/signals";
-import { hasNumber } from "../kinds/family";
-import { InputError, localComma, parseReal } from "../shared/numbers";
+import { hasNumber } from "../shared/moments";
+import { clamp, InputError, localComma, parseReal, run } from "../shared/numbers";
 import type { NewState } from "../store/commandTypes";
 import { type Id, mintId, type StateRecord } from "../store/protocol";
-import { run } from "../table/sheet";
 
-export type Quantity = Pick<NewState, "value" | "interval">;
+type Quantity = Pick<NewState, "value" | "interval">;
 
 /** The node whose numbers are being set in the Node panel. */
 export const numbering = signal<Id | null>(null);
@@ -46,7 +45,7 @@ export function evenBounds(low: number, high: number, count: number): number[] {
   if (low >= high) throw new InputError("The highest must be above the lowest.");
   const step = (high - low) / count;
   // Rounded to a ten-thousandth of a step, so that names stay short and 0.1 + 0.2 is 0.3.
-  const places = Math.min(100, Math.max(0, 4 - Math.floor(Math.log10(step))));
+  const places = clamp(4 - Math.floor(Math.log10(step)), 0, 100);
   return [low, ...run(1, count - 1).map((at) => Number((low + at * step).toFixed(places))), high];
 }
 

@@ -5,7 +5,7 @@ import { ImportBanner } from "../files/ImportReport";
 import { awayFrom } from "../history/api";
 import { HistoryBanner } from "../history/HistoryBanner";
 import { Banner, type Offers } from "../shared/Banner";
-import { counted, day } from "../shared/wording";
+import { counted, day, grouped } from "../shared/wording";
 import { discardUnsaved, obstacle, resume, saveInCopy, stranded, unsaved } from "../store/delivery";
 import { canEdit, fixed, isExample, revision } from "../store/model";
 import { notifyError } from "../store/notices";
@@ -102,8 +102,7 @@ export function Banners() {
       <HistoryBanner />
       {fixed.value && !awayFrom.value && (
         <Banner offers={{ [actions.copy.label]: actions.copy.run }}>
-          This is revision {revision.value.toLocaleString("en")}, of {day(fixed.value)}. It never
-          changes.
+          This is revision {grouped(revision.value)}, of {day(fixed.value)}. It never changes.
         </Banner>
       )}
     </section>

@@ -1,7 +1,7 @@
 import { CircleCheck, TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Popover } from "../shared/Popover";
-import { counted } from "../shared/wording";
+import { counted, grouped } from "../shared/wording";
 import { loaded } from "../store/model";
 import { type Problem, problems, TOPICS } from "./problemList";
 
@@ -41,7 +41,7 @@ function List({ close }: { close: () => void }) {
                 aria-pressed={name === topic}
                 onClick={() => setTopic(name === topic ? null : name)}
               >
-                {name} {count.toLocaleString("en")}
+                {name} {grouped(count)}
               </button>
             ))}
         </div>
@@ -63,7 +63,7 @@ function List({ close }: { close: () => void }) {
       ))}
       {found.length > limit && (
         <button type="button" class="menu-item link" onClick={() => setLimit(limit + 5 * PAGE)}>
-          Show more ({(found.length - limit).toLocaleString("en")} left)
+          Show more ({grouped(found.length - limit)} left)
         </button>
       )}
     </div>
@@ -83,7 +83,7 @@ export function Problems() {
       face={
         <>
           <Icon size={14} />
-          {count.toLocaleString("en")}
+          {grouped(count)}
         </>
       }
     >

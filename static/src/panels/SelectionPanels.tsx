@@ -17,7 +17,7 @@ import { arcOffers } from "../actions/menus";
 import { NOTE_WIDTH } from "../canvas/annotations";
 import { goTo } from "../canvas/viewport";
 import { TextField } from "../shared/TextField";
-import { counted } from "../shared/wording";
+import { counted, joined } from "../shared/wording";
 import { isCollapsed, saveNote } from "../store/annotations";
 import { send } from "../store/commands";
 import { canEdit, groups, label, nodes, status } from "../store/model";
@@ -204,7 +204,7 @@ export function SeveralPanel() {
     .map(([noun, chosen]) => counted(chosen.value.length, noun));
   return (
     <>
-      <p class="prose">{new Intl.ListFormat("en-GB").format(counts)} selected.</p>
+      <p class="prose">{joined(counts)} selected.</p>
       {isEnabled(a.alignLeft) && (
         <section>
           <h3>Align and distribute</h3>

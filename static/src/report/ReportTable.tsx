@@ -1,7 +1,7 @@
-import { cellText, fittedReal } from "../shared/numbers";
-import { counted } from "../shared/wording";
+import { cellText, clamp, fittedReal, run } from "../shared/numbers";
+import { counted, grouped } from "../shared/wording";
 import { nodes } from "../store/model";
-import { clamp, combination, rowCount, run, type Sheet } from "../table/sheet";
+import { combination, rowCount, type Sheet } from "../table/sheet";
 
 const MOST_CELLS = 1200;
 /** Shared among the nodes, so that a large model's report stays quick to open and fit to print. */
@@ -78,8 +78,8 @@ export function ReportTable({
       )}
       {rows.length < count && (
         <p class="aside">
-          The table has {counted(count, "row")}. The last{" "}
-          {(count - rows.length).toLocaleString("en")} are left out.
+          The table has {counted(count, "row")}. The last {grouped(count - rows.length)} are left
+          out.
         </p>
       )}
     </>

@@ -97,7 +97,7 @@ export function Popover({ label, face, name, role = "dialog", children, ...rest 
   );
 }
 
-export interface Choice {
+interface Choice {
   label: string;
   detail?: string;
   /** Given where the choices exclude each other. */

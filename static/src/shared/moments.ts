@@ -1,7 +1,11 @@
-import type { NodeRecord } from "../store/protocol";
+import type { NodeRecord, StateRecord } from "../store/protocol";
 
+export const hasNumber = ({ value, interval }: Pick<StateRecord, "value" | "interval">): boolean =>
+  value != null || interval != null;
+
+/** Either every state has a number or none has. */
 export const isNumeric = ({ states: [first] }: NodeRecord): boolean =>
-  first?.value != null || first?.interval != null;
+  first !== undefined && hasNumber(first);
 
 const MOST_IN_OPEN_ENDS = 0.1;
 

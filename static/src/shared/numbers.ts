@@ -3,7 +3,17 @@
 /** Input that is refused. Its message is for the user. */
 export class InputError extends Error {}
 
-export interface Notation {
+/** What was read from typed text, or why nothing could be. */
+export function attempt<Value>(read: () => Value): { value?: Value; refusal?: string } {
+  try {
+    return { value: read() };
+  } catch (error) {
+    if (error instanceof InputError) return { refusal: error.message };
+    throw error;
+  }
+}
+
+interface Notation {
   /** Whether a bare 25 means 25%. */
   percent: boolean;
   /** Whether 1,234 is known to mean 1.234. */
@@ -129,4 +139,12 @@ export function sumText(sum: number, percent: boolean): string {
 
 export function total(values: (number | null)[]): number {
   return values.reduce<number>((sum, value) => sum + (value ?? 0), 0);
+}
+
+export function run(first: number, length: number): number[] {
+  return Array.from({ length }, (_, at) => first + at);
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.max(low, Math.min(high, value));
 }

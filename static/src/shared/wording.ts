@@ -42,16 +42,21 @@ export function chance(log: number): string {
   return `${mantissa}e${power + Number(carry)}`;
 }
 
+/** With commas between the thousands, whatever the browser's language. */
+export const grouped = (value: number): string => value.toLocaleString("en");
+
+const conjunction = new Intl.ListFormat("en-GB");
+
+/** As "a, b and c". */
+export const joined = (words: string[]): string => conjunction.format(words);
+
 export function listed(words: string[], most = 6, separator = ", "): string {
   const rest = words.length - most;
-  return (
-    words.slice(0, most).join(separator) +
-    (rest > 0 ? ` and ${rest.toLocaleString("en")} more` : "")
-  );
+  return words.slice(0, most).join(separator) + (rest > 0 ? ` and ${grouped(rest)} more` : "");
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export const day = (time: string | number): string =>

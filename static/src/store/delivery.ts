@@ -1,7 +1,7 @@
 /** Getting every command to the server, in order, however long that takes. */
 
 import { computed, signal } from "@preact/signals";
-import { counted } from "../shared/wording";
+import { counted, grouped } from "../shared/wording";
 import { canEdit, hasEditKey, isExample, loaded, modelId, revision } from "./model";
 import { notify } from "./notices";
 import { type Kept, keep, keptFor, release } from "./outbox";
@@ -10,7 +10,7 @@ import type { Command, Id, ServerMessages } from "./protocol";
 import { adoptCopy } from "./session";
 import { connection, on, post } from "./socket";
 
-export type Outcome = "changed" | "unchanged" | "refused";
+type Outcome = "changed" | "unchanged" | "refused";
 export type Refused = (refusal: ServerMessages["refused"]) => void;
 
 interface Pending extends Pick<Kept, "time" | "command"> {
@@ -62,7 +62,7 @@ function refuse(refusal: ServerMessages["refused"]): void {
 /** The server would cut off every connection that sent it, and a browser is not always told why. */
 function refuseIfTooLarge({ command }: Pending): boolean {
   if (new Blob([JSON.stringify({ type: "command", command })]).size <= mostBytes) return false;
-  const limit = `${mostBytes.toLocaleString("en")} bytes (BELIEFBOARD_MAX_MESSAGE_BYTES)`;
+  const limit = `${grouped(mostBytes)} bytes (BELIEFBOARD_MAX_MESSAGE_BYTES)`;
   const message = `That edit is too large for this server, whose limit is ${limit}.`;
   refuse({ command_id: command.command_id, message });
   return true;

@@ -1,7 +1,8 @@
 /** Time: the model's steps, the one that the viewer looks at, and nodes at a step or a delay. */
 
 import { computed, signal } from "@preact/signals";
-import { model, nodes } from "./model";
+import { clamp } from "../shared/numbers";
+import { label, model, nodes } from "./model";
 import type { Id, NodeRecord, ParentRecord } from "./protocol";
 
 /** The last step, or 0 in a model without time. */
@@ -12,7 +13,7 @@ export const chosenStep = signal(0);
 export const step = computed(() => Math.min(chosenStep.value, horizon.value));
 
 export function goToStep(wanted: number): void {
-  chosenStep.value = Math.max(0, Math.min(horizon.value, wanted));
+  chosenStep.value = clamp(wanted, 0, horizon.value);
 }
 
 export const MODES = ["smoothing", "filtering", "prediction", "path"] as const;
@@ -72,3 +73,8 @@ export function unrolled(list: NodeRecord[]): NodeRecord[] {
 
 /** A node at the step that its id names, or else at the selected one. */
 export const nodeAt = (id: Id): NodeRecord | undefined => findNode(idAt(id));
+
+export function nameOf(id: Id): string {
+  const node = findNode(id);
+  return node ? label(node) : "a deleted node";
+}

@@ -36,7 +36,7 @@ export function rowsOf({ parents }: NodeRecord): number {
   return parents.reduce((rows, { id }) => rows * (nodes.value.get(id)?.states.length ?? 1), 1);
 }
 
-export function storesMain({ distribution: { type } }: NodeRecord): boolean {
+function storesMain({ distribution: { type } }: NodeRecord): boolean {
   return type === "table" || type === "deterministic";
 }
 

@@ -1,12 +1,14 @@
 import { X } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { ask, nodeEntry } from "../actions/choosing";
+import { isChance } from "../actions/subjects";
 import { useMarks } from "../canvas/marks";
 import { useOverlay } from "../canvas/overlay";
 import { counted } from "../shared/wording";
 import { orderedNodes } from "../store/model";
-import type { Id, NodeRecord } from "../store/protocol";
+import type { Id } from "../store/protocol";
 import { selectedNodes } from "../store/selection";
+import { nameOf } from "../store/steps";
 import {
   drawnRule,
   EACH_RULE,
@@ -17,9 +19,7 @@ import {
   tierMarks,
   toggleDrawing,
 } from "./constraints";
-import { arcText, changeSearch, nameOf, type Rule, search, setRule, setTier } from "./search";
-
-const isChance = ({ kind }: NodeRecord) => kind === "chance";
+import { arcText, changeSearch, type Rule, search, setRule, setTier } from "./search";
 
 function askForNode(prompt: string, pick: (id: Id) => void, except?: Id): void {
   const offered = orderedNodes.value.filter((node) => isChance(node) && node.id !== except);

@@ -2,8 +2,9 @@
 
 import { computed } from "@preact/signals";
 import { dataset, keepWithDataset } from "../data/datasets";
-import { label, nodes } from "../store/model";
+import { nodes } from "../store/model";
 import type { Id } from "../store/protocol";
+import { nameOf } from "../store/steps";
 
 export type Pair = [parent: Id, child: Id];
 export type Rule = "required" | "forbidden";
@@ -45,11 +46,6 @@ const USUAL: Search = {
 };
 
 export const exists = (id: Id): boolean => nodes.value.has(id);
-
-export function nameOf(id: Id): string {
-  const node = nodes.value.get(id);
-  return node ? label(node) : "a deleted node";
-}
 
 export const arcText = ([parent, child]: Pair): string => `${nameOf(parent)} → ${nameOf(child)}`;
 

@@ -2,13 +2,14 @@
 
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useMemo } from "preact/hooks";
+import { clamp } from "../shared/numbers";
 import { Cells, cellId } from "./cells";
 import { watchClipboard } from "./clipboard";
 import type { Editor } from "./editor";
 import { keyInEntry, keyInGrid } from "./keys";
 import { pointerHandlers } from "./pointer";
 import { useRequestedFocus } from "./requests";
-import { clamp, conditions, hasSums } from "./sheet";
+import { conditions, hasSums } from "./sheet";
 import { cellStart, length, opening, scrollLength, type Track } from "./track";
 import { Viewport } from "./viewport";
 

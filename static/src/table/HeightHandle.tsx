@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
+import { clamp } from "../shared/numbers";
 import { preference } from "../store/preferences";
-import { clamp } from "./sheet";
 
 const LOWEST = 192;
 const STEPS: Record<string, number> = { ArrowUp: 32, ArrowDown: -32 };

@@ -3,17 +3,16 @@
 import type { JSX } from "preact";
 import { cellText, roundedText, sumText } from "../shared/numbers";
 import { gesture } from "../shared/touch";
+import { joined } from "../shared/wording";
 import { casesText, rowSum } from "./cells";
 import type { Editor } from "./editor";
 import { conditions } from "./sheet";
-
-export const list = new Intl.ListFormat("en-GB");
 
 function reading(editor: Editor): string {
   const sheet = editor.sheet.value;
   const { active } = editor.selection;
   const value = editor.value(active);
-  const given = list.format(conditions(sheet, active.row));
+  const given = joined(conditions(sheet, active.row));
   const { label, states } = sheet.own;
   if (sheet.picks) {
     const picked = states.find((_, state) => editor.value({ row: active.row, state }) === 1);

@@ -3,14 +3,13 @@ import { ChevronsDown, Copy, Eraser, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { parentsOf } from "../kinds/family";
 import { KindMenu } from "../kinds/KindMenu";
-import { counted } from "../shared/wording";
+import { counted, grouped, joined } from "../shared/wording";
 import { canEdit, label, status } from "../store/model";
 import type { NodeRecord } from "../store/protocol";
 import { MAIN, parentsIn, shownPart } from "../store/tables";
 import { copyWithHeaders } from "./clipboard";
 import type { Editor } from "./editor";
 import { goToMark } from "./marks";
-import { list } from "./Sentence";
 import type { RowMark } from "./sheet";
 import { percent, transposed } from "./useEditor";
 
@@ -25,7 +24,7 @@ export function Toolbar({ node, editor, close }: Props): JSX.Element {
   const sheet = editor.sheet.value;
   const { drafts = 0, unfilled = 0 } = status.value.get(sheet.own.id) ?? {};
   const part = shownPart(node);
-  const given = list.format(parentsOf({ ...node, parents: parentsIn(node, part) }).map(label));
+  const given = joined(parentsOf({ ...node, parents: parentsIn(node, part) }).map(label));
   // After a click, typing goes on in the grid; a keyboard user stays on the button.
   const does = (action: () => void) => ({
     onClick(event: MouseEvent) {
@@ -89,7 +88,7 @@ export function Toolbar({ node, editor, close }: Props): JSX.Element {
           </span>
         )}
         {drafts > 0 && chip("draft", counted(drafts, "draft"))}
-        {unfilled > 0 && chip("unfilled", `${unfilled.toLocaleString("en")} unfilled`)}
+        {unfilled > 0 && chip("unfilled", `${grouped(unfilled)} unfilled`)}
         {!canEdit.value && <span class="table-chip">View only</span>}
       </div>
       {part === MAIN && <KindMenu node={node} />}

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { fittedReal, fittedText, roundedText, sumText, total } from "../shared/numbers";
-import { counted } from "../shared/wording";
+import { counted, grouped } from "../shared/wording";
 import type { Editor } from "./editor";
 import type { Pair } from "./layout";
 import {
@@ -126,7 +126,7 @@ function Counted({ sum, name, count }: { sum: string; name?: string; count: numb
         class={count < FEW_CASES ? "cases few" : "cases"}
         title={`From ${casesText(count)}`}
       >
-        {count < 1e5 ? count.toLocaleString("en") : compact.format(count)}
+        {count < 1e5 ? grouped(count) : compact.format(count)}
       </span>
     </>
   );

@@ -1,8 +1,7 @@
 /** Telling the headers of pasted lines from their numbers, and matching the headers by name. */
 
-import { InputError, isNumber, quote } from "../shared/numbers";
-import type { Named } from "./sheet";
-import { run, type Sheet, type SheetAxis } from "./sheet";
+import { InputError, isNumber, quote, run } from "../shared/numbers";
+import type { Named, Sheet, SheetAxis } from "./sheet";
 import { headerText, type Lines } from "./tsv";
 
 export interface Headed {

@@ -1,4 +1,5 @@
-import { clamp, hasSums, type Named, rowCount, type Sheet } from "./sheet";
+import { clamp } from "../shared/numbers";
+import { hasSums, type Named, rowCount, type Sheet } from "./sheet";
 import type { Track } from "./track";
 
 export interface Pair<Item> {

@@ -1,8 +1,9 @@
+import { run } from "../shared/numbers";
 import { nodes } from "../store/model";
 import type { NodeRecord } from "../store/protocol";
 import { chosenPart, partsOverTime, shownPart, tablesOf } from "../store/tables";
 import type { Editor } from "./editor";
-import { type RowMark, rowCount, run } from "./sheet";
+import { type RowMark, rowCount } from "./sheet";
 import { readOnlySheet } from "./source";
 
 /** Those of the open node's tables over time that have a row with this mark. */

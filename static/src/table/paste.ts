@@ -5,22 +5,23 @@ import {
   isNumber,
   localComma,
   parseNumber,
+  run,
   showsDecimalComma,
   total,
 } from "../shared/numbers";
 import { counted } from "../shared/wording";
 import { type Headed, readHeaders } from "./headers";
-import { type Area, type Block, rowCount, run, type Sheet } from "./sheet";
+import { type Area, type Block, rowCount, type Sheet } from "./sheet";
 import { type Lines, readLines, transpose } from "./tsv";
 
-export interface Destination {
+interface Destination {
   sheet: Sheet;
   selected: Area;
   percent: boolean;
   transposed: boolean;
 }
 
-export interface Pasted extends Block {
+interface Pasted extends Block {
   /** How bare numbers were read. */
   percent: boolean;
 }

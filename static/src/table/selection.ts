@@ -1,6 +1,7 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { clamp, run } from "../shared/numbers";
 import type { Pair } from "./layout";
-import { type Area, type Cell, clamp, rowCount, run, type Sheet } from "./sheet";
+import { type Area, type Cell, rowCount, type Sheet } from "./sheet";
 
 export type Point = Pair<number>;
 

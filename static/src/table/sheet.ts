@@ -1,5 +1,6 @@
 /** What the grid shows. Whichever way it is drawn, a row is one combination of the given axes. */
 
+import { run } from "../shared/numbers";
 import { counted } from "../shared/wording";
 import type { Id } from "../store/protocol";
 
@@ -85,10 +86,6 @@ export function rowsText(count: number): string {
   return count < 1e15 ? counted(count, "row") : "over a million billion rows";
 }
 
-export function run(first: number, length: number): number[] {
-  return Array.from({ length }, (_, at) => first + at);
-}
-
 export function wholeArea(sheet: Sheet): Area {
   return { rows: run(0, rowCount(sheet)), states: run(0, sheet.own.states.length) };
 }
@@ -96,8 +93,4 @@ export function wholeArea(sheet: Sheet): Area {
 export function blockOf(area: Area, value: (cell: Cell) => number | null): Block {
   const values = area.rows.map((row) => area.states.map((state) => value({ row, state })));
   return { ...area, values };
-}
-
-export function clamp(value: number, low: number, high: number): number {
-  return Math.max(low, Math.min(high, value));
 }

@@ -3,7 +3,7 @@
  * stay in view. Headers too many for the view scroll away until only the last ones are left.
  */
 
-import { clamp, run } from "./sheet";
+import { clamp, run } from "../shared/numbers";
 
 export interface Track {
   heads: number[];

@@ -8,11 +8,11 @@ import { startRenderer } from "../canvas/renderer";
 import { FONTS, shorten, textWidth } from "../canvas/text";
 import { theme } from "../canvas/theme";
 import { utilityText } from "../decisions/wording";
+import { run } from "../shared/numbers";
 import { beliefTexts, timelineOf, utilityTimelineOf } from "../store/beliefs";
 import { label } from "../store/model";
 import type { NodeRecord } from "../store/protocol";
 import { goToStep, horizon, step } from "../store/steps";
-import { run } from "../table/sheet";
 import { cellText } from "./cells";
 import {
   colourOfState,

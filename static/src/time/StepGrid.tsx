@@ -5,12 +5,12 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { utilityText } from "../decisions/wording";
 import { findingContent } from "../findings/wording";
+import { run } from "../shared/numbers";
 import { allAnswered, beliefTexts, clashes, marginalOf, utilitiesOf } from "../store/beliefs";
 import { findingOn } from "../store/findings";
 import { label } from "../store/model";
 import type { NodeRecord } from "../store/protocol";
 import { findNode, horizon, idAt, step } from "../store/steps";
-import { run } from "../table/sheet";
 import { columns } from "./cells";
 import {
   chooseState,

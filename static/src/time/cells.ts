@@ -13,7 +13,7 @@ import { headerText, type Lines, transpose } from "../table/tsv";
 
 export const columns = computed(() => orderedNodes.value.filter(isTemporal));
 
-export interface Cell {
+interface Cell {
   node: NodeRecord;
   step: number;
   text: string;

@@ -3,12 +3,11 @@
 import { batch, computed, signal } from "@preact/signals";
 import { tsvFormatRows } from "d3-dsv";
 import { ask } from "../actions/choosing";
-import { attempt } from "../findings/preview";
+import { attempt, clamp, run } from "../shared/numbers";
 import { enter, retract } from "../store/findings";
 import { label } from "../store/model";
 import { notify } from "../store/notices";
 import { goToStep, horizon, idAt, step } from "../store/steps";
-import { run } from "../table/sheet";
 import { readLines } from "../table/tsv";
 import { cellText, columns, pastedCells, writeCells } from "./cells";
 import { charted } from "./opening";
@@ -46,8 +45,7 @@ export function moveTo(row: number, across: number, extending = false): void {
   const from = anchor();
   batch(() => {
     goToStep(row);
-    charted.value =
-      columns.value[Math.max(0, Math.min(columns.value.length - 1, across))]?.id ?? "";
+    charted.value = columns.value[clamp(across, 0, columns.value.length - 1)]?.id ?? "";
     stretch.value = extending ? { from, to: active() } : null;
   });
 }

@@ -3,6 +3,7 @@
 import type { Box } from "../canvas/geometry";
 import { fillBox, type Pen, tintBox } from "../canvas/pen";
 import { theme } from "../canvas/theme";
+import { clamp } from "../shared/numbers";
 import { stale } from "../store/beliefs";
 import type { NodeRecord } from "../store/protocol";
 import { horizon, step } from "../store/steps";
@@ -26,7 +27,7 @@ export function colourOfState({ states }: NodeRecord, index: number): string {
 
 export function stepAcross({ x, width }: Box, across: number): number {
   const at = Math.floor(((across - x) / width) * (horizon.value + 1));
-  return Math.max(0, Math.min(horizon.value, at));
+  return clamp(at, 0, horizon.value);
 }
 
 /** The values at the foot and the top of a utility's plot. */

@@ -6,6 +6,7 @@ import { grow } from "../canvas/geometry";
 import { focus } from "../canvas/neighbourhood";
 import { whole } from "../canvas/scene";
 import { toWorld, visible } from "../canvas/viewport";
+import { clamp } from "../shared/numbers";
 import { enteredList } from "../store/findings";
 import { hasEditKey } from "../store/model";
 import { ownName } from "../store/person";
@@ -28,7 +29,7 @@ const selection = computed(() =>
   [...selectedIds.value].slice(0, MOST_SELECTED).map((key) => noteIdOf(key) ?? key),
 );
 
-const coordinate = (exact: number) => Math.round(Math.max(-FARTHEST, Math.min(FARTHEST, exact)));
+const coordinate = (exact: number) => Math.round(clamp(exact, -FARTHEST, FARTHEST));
 
 function cursor(): Position | null {
   // Gathered neighbours are not where the others see them.

@@ -1,9 +1,8 @@
 import { Icons, inHundred } from "../analyses/Icons";
 import { settled } from "../shared/figures";
+import { grouped } from "../shared/wording";
 import { label } from "../store/model";
 import type { Explained } from "./explained";
-
-const whole = (count: number) => count.toLocaleString("en");
 
 function sentence({ frequencies, after, target, observations, interventions }: Explained): string {
   const claim = `${label(target.node)} is ${label(target.state)}`;
@@ -16,10 +15,10 @@ function sentence({ frequencies, after, target, observations, interventions }: E
     return `Of cases like this one, ${claim} in ${share}. ${reason}`;
   }
   const { cases, with_findings, with_state } = frequencies;
-  const all = `Of ${whole(cases)} cases${interventions.length ? " with this intervention" : ""}`;
-  if (observations.length === 0) return `${all}, ${claim} in about ${whole(with_state)}.`;
+  const all = `Of ${grouped(cases)} cases${interventions.length ? " with this intervention" : ""}`;
+  if (observations.length === 0) return `${all}, ${claim} in about ${grouped(with_state)}.`;
   const these = observations.length === 1 ? "this finding" : "these findings";
-  return `${all}, ${whole(with_findings)} have ${these}. In ${whole(with_state)} of those, ${claim}: ${share}.`;
+  return `${all}, ${grouped(with_findings)} have ${these}. In ${grouped(with_state)} of those, ${claim}: ${share}.`;
 }
 
 export function Frequencies(why: Explained) {

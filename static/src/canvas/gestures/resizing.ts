@@ -1,3 +1,4 @@
+import { clamp } from "../../shared/numbers";
 import { dropSketch, saveNote, sketchNote } from "../../store/annotations";
 import type { NoteRecord } from "../../store/protocol";
 import { NOTE_WIDTH } from "../annotations";
@@ -12,7 +13,7 @@ export function resizing(note: NoteRecord, from: Point): Gesture {
   return {
     move(at) {
       const wanted = Math.round(note.width + toWorld(at).x - grip);
-      sketch = { ...note, width: Math.max(NOTE_WIDTH.least, Math.min(NOTE_WIDTH.most, wanted)) };
+      sketch = { ...note, width: clamp(wanted, NOTE_WIDTH.least, NOTE_WIDTH.most) };
       sketchNote(sketch);
     },
     release: () => saveNote(sketch),

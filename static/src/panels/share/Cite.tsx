@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { Question } from "../../shared/Question";
+import { useLoaded } from "../../shared/useLoaded";
 import { day } from "../../shared/wording";
 import { whenSaved } from "../../store/commands";
 import { fetchApi, request } from "../../store/http";
@@ -7,7 +8,6 @@ import { modelId, revision } from "../../store/model";
 import { editKey } from "../../store/session";
 import { viewAddress } from "./addresses";
 import { Copyable } from "./Copyable";
-import { useAnswer } from "./useAnswer";
 
 interface Marked {
   number: number;
@@ -33,7 +33,7 @@ export function Cite({ fragment }: { fragment: string }) {
   const [changes, setChanges] = useState(0);
   const [failure, setFailure] = useState<Error>();
   const [withdrawing, setWithdrawing] = useState<number>();
-  const marked = useAnswer(
+  const marked = useLoaded(
     () => request<Marked[]>(`${revisions()}?marked=true`, { key: editKey() }),
     [changes],
   );

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { Modal } from "../../shared/Modal";
+import { useLoaded } from "../../shared/useLoaded";
 import { model } from "../../store/model";
 import { onlyHere } from "./addresses";
-import { useAnswer } from "./useAnswer";
 
 /** The blank border that scanners need, in modules. */
 const QUIET = 4;
@@ -29,7 +29,7 @@ async function drawn(address: string): Promise<{ side: number; path: string }> {
 }
 
 export function QrCode({ address }: { address: string }) {
-  const code = useAnswer(() => drawn(address), [address]);
+  const code = useLoaded(() => drawn(address), [address]);
   const [large, setLarge] = useState(false);
   if (code instanceof Error) return <p role="alert">{code.message}</p>;
   const picture = () => (

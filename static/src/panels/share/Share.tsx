@@ -3,6 +3,7 @@ import "../../styles/share.css";
 import { useState } from "preact/hooks";
 import { actions } from "../../actions/actions";
 import { CloseButton, Dialog } from "../../shared/Dialog";
+import { useLoaded } from "../../shared/useLoaded";
 import { hasEditKey, isExample, model } from "../../store/model";
 import { editKey, shareableKey } from "../../store/session";
 import { connection } from "../../store/socket";
@@ -13,7 +14,6 @@ import { Copyable } from "./Copyable";
 import { Manage } from "./Manage";
 import { QrCode } from "./QrCode";
 import { Reach } from "./Reach";
-import { useAnswer } from "./useAnswer";
 
 const FOR_ALL = ["Links", "QR code", "Embed"];
 const FOR_EDITORS = [...FOR_ALL, "Cite", "Manage"];
@@ -23,7 +23,7 @@ const takeFocus = (element: HTMLElement | null) => void setTimeout(() => element
 
 function EditLink() {
   // The key can only change along with the connection.
-  const key = useAnswer(shareableKey, [connection.value, editKey()]);
+  const key = useLoaded(shareableKey, [connection.value, editKey()]);
   if (key instanceof Error) return <p role="alert">No edit link could be made. {key.message}</p>;
   if (!key) return null;
   return (

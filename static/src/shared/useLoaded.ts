@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 /** What `ask` gives or throws, asked anew when an input changes. Undefined until it first has. */
-export function useAnswer<Answer>(ask: () => Promise<Answer>, inputs: unknown[]) {
+export function useLoaded<Answer>(ask: () => Promise<Answer>, inputs: unknown[]) {
   const [answer, setAnswer] = useState<Answer | Error>();
   useEffect(() => {
     let wanted = true;
