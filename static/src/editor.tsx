@@ -20,16 +20,16 @@ import { keepNodesPlaced } from "./layout/placement";
 import { Banners } from "./panels/Banners";
 import { Embed } from "./panels/Embed";
 import { Choice, Find } from "./panels/Find";
-import { FindingsStrip } from "./panels/FindingsStrip";
 import { Header } from "./panels/Header";
 import { Help } from "./panels/Help";
 import { Menu } from "./panels/Menu";
 import { CanvasMessage, Toasts } from "./panels/Messages";
 import { Outline } from "./panels/Outline";
 import { SidePanel } from "./panels/SidePanel";
+import { StageFoot } from "./panels/StageFoot";
 import { Share } from "./panels/share/Share";
 import { TableSlot } from "./panels/TableSlot";
-import { Toolbar, ZoomControl } from "./panels/Tools";
+import { Toolbar } from "./panels/Tools";
 import { keepViewsInStep, ViewBar } from "./panels/ViewBar";
 import { Report } from "./report/Report";
 import { StrengthRunner } from "./sensitivity/Strengths";
@@ -43,7 +43,7 @@ import { readFragment } from "./store/fragment";
 import { findReport } from "./store/importReports";
 import { loaded, model, modelId } from "./store/model";
 import { keeping } from "./store/outbox";
-import { narrow } from "./store/screen";
+import { narrow, sideHidden } from "./store/screen";
 import { openModel } from "./store/session";
 import { keepTimeInAddress } from "./time/address";
 import { StepsPanel } from "./time/StepsPanel";
@@ -86,16 +86,13 @@ function Editor() {
           <Toolbar />
           <Minimap />
           <Toasts />
-          <div class="stage-foot">
-            <FindingsStrip />
-            <ZoomControl />
-          </div>
+          <StageFoot />
         </div>
         <TimeBar />
         <StepsPanel />
         <TableSlot />
       </main>
-      <aside class="side">
+      <aside class="side" hidden={sideHidden}>
         <SidePanel />
         <Outline />
       </aside>

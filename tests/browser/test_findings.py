@@ -119,3 +119,14 @@ def test_a_column_of_a_histogram_is_named_and_observed(page, server):
     board.click(board.row("Yield", 1))
     expect(page.get_by_role("tooltip")).to_have_text(re.compile(r"50 kg\s+100%"))
     expect(board.strip).to_contain_text("Yield: 50 kg")
+
+
+def test_a_tie_rounds_up_whatever_its_last_digits(page, server):
+    builder = Builder()
+    for name, noise in {"Below": -1e-15, "Above": 1e-15}.items():
+        builder.add_node(name, ["yes", "no"], position=(0, noise * 1e17))
+        builder.set_parents(name, [])
+        builder.set_table(name, [0.4125 + noise, 0.5875 - noise])
+    board = StoredBoard(page, server, builder.build().network)
+    board.reads("Below", "yes 41.3%", "no 58.8%")
+    board.reads("Above", "yes 41.3%", "no 58.8%")

@@ -46,6 +46,29 @@ def test_wheel_and_space_drag_pan_and_control_wheel_zooms_about_the_pointer(page
     expect(board.button("Undo")).to_be_disabled()
 
 
+def test_fit_enlarges_a_small_model_without_the_side_panel_and_clears_a_tall_strip(page, server):
+    builder = Builder()
+    names = [f"A question with a rather long name, number {at}" for at in range(4)]
+    for at, name in enumerate(names):
+        builder.add_node(name, ["yes", "no"], position=(0, 100 * at))
+        builder.set_parents(name, [])
+        builder.set_table(name, [0.5, 0.5])
+    board = StoredBoard(page, server, builder.build().network)
+    for name in names:
+        board.group(name).get_by_role("button").first.click()
+    expect(board.strip).to_contain_text("exact")
+    board.choose("View", "Side panel")
+    expect(board.outline).to_be_hidden()
+    board.button("Fit the whole network").click()
+    assert board.zoom() > 1.5
+    card, strip = board.box(names[-1]), board.strip.bounding_box()
+    assert strip["height"] > 60
+    assert card["y"] + card["height"] < strip["y"]
+    board.choose("Model", "Why this number?")
+    expect(board.outline).to_be_visible()
+    expect(board.zoom_level).to_have_text("100%")
+
+
 def test_a_pinch_zooms_and_a_tap_observes(new_context):
     page = new_context(has_touch=True).new_page()
     board = Board(page, "/examples/chest-clinic")

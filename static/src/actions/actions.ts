@@ -27,6 +27,7 @@ import { clearFindings, enter, entered, findings, retract } from "../store/findi
 import { importReport } from "../store/importReports";
 import { canEdit, hasEditKey, loaded, nodes, notes } from "../store/model";
 import { noteKey } from "../store/positions";
+import { narrow, presenting, sideWanted } from "../store/screen";
 import {
   select,
   selectedCount,
@@ -38,7 +39,6 @@ import {
 } from "../store/selection";
 import { openTable } from "../store/tables";
 import { nodeTimeActions, timeActions } from "../time/actions";
-import { presenting } from "../together/announcing";
 import { present } from "../together/following";
 import { analysing } from "./analysing";
 import { arcActions } from "./arcs";
@@ -233,6 +233,14 @@ export const actions = {
     run() {
       minimapWanted.value = !minimapWanted.value;
     },
+  },
+  sidePanel: {
+    label: "Side panel, on or off",
+    alias: "hide show projector",
+    run() {
+      sideWanted.value = !sideWanted.value;
+    },
+    enabled: () => !narrow.value,
   },
   strengths: {
     label: "Arc thickness by strength, on or off",

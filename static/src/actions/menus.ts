@@ -43,7 +43,7 @@ export const MENU_BAR: Record<string, Sections> = {
   Model: [Object.values(modelling), [a.addTime, a.steps], Object.values(converting), analysing],
   View: [
     [a.zoomIn, a.zoomOut, a.actualSize, a.fit],
-    [a.neighbours, a.minimap, a.strengths],
+    [a.neighbours, a.minimap, a.sidePanel, a.strengths],
     [a.moreDecimals, a.fewerDecimals],
   ],
   Help: [[a.help, a.find]],

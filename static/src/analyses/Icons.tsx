@@ -1,8 +1,10 @@
+import { pastTie } from "../shared/numbers";
+
 const [ACROSS, DOWN] = [20, 5];
 
 /** In words, and never "0 in 100" or "100 in 100" for what is not certain. */
 export function inHundred(p: number): string {
-  const count = Math.round(100 * p);
+  const count = Math.round(pastTie(100 * p));
   if (p === 0) return "none";
   if (p === 1) return "all";
   if (count === 0) return "fewer than 1 in 100";
@@ -11,7 +13,7 @@ export function inHundred(p: number): string {
 
 /** A hundred cases, of which a share is filled in. */
 export function Icons({ p }: { p: number }) {
-  const count = Math.round(100 * p);
+  const count = Math.round(pastTie(100 * p));
   return (
     <svg
       class="icons"

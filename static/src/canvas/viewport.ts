@@ -5,6 +5,7 @@ import { clamp } from "../shared/numbers";
 import { foldForMe } from "../store/annotations";
 import { embedded } from "../store/embedding";
 import type { Id } from "../store/protocol";
+import { presenting, sideHidden } from "../store/screen";
 import { select } from "../store/selection";
 import { goToStep, plainId, step, stepIn } from "../store/steps";
 import { type Box, bounds, centre, grow, overlaps, type Point, READABLE_ZOOM } from "./geometry";
@@ -14,18 +15,21 @@ import { cards, extentOf, placedCards, scene } from "./scene";
 /** `x` and `y` are where the drawing's origin lies on screen. */
 type View = Point & { zoom: number };
 
-const ZOOM = { least: 0.005, most: 4, comfortable: 0.8 };
+const ZOOM = { least: 0.005, most: 4, comfortable: 0.8, projected: 2.5 };
 /** Kept clear for the tools and the findings strip, which float over the canvas. */
 const MARGIN = {
   left: embedded ? 28 : 76,
   right: 28,
   top: embedded ? 48 : 28,
   underBar: 68,
-  bottom: 76,
+  aboveStrip: 40,
 };
+const ONE_LINE_STRIP = 36;
 
 export const view = signal<View>({ x: 0, y: 0, zoom: 1 });
 export const size = signal({ width: 0, height: 0 });
+/** Of the findings strip, which grows by a line when it is full. */
+export const stripHeight = signal(0);
 
 export function toWorld({ x, y }: Point): Point {
   const { zoom, ...origin } = view.value;
@@ -51,11 +55,12 @@ export const visible = computed((): Box => {
 function clearArea(): Box {
   const { width, height } = size.value;
   const top = focus.value ? MARGIN.underBar : MARGIN.top;
+  const bottom = MARGIN.aboveStrip + Math.max(ONE_LINE_STRIP, stripHeight.peek());
   return {
     x: MARGIN.left,
     y: top,
     width: Math.max(80, width - MARGIN.left - MARGIN.right),
-    height: Math.max(80, height - top - MARGIN.bottom),
+    height: Math.max(80, height - top - bottom),
   };
 }
 
@@ -90,7 +95,8 @@ export function showBox(box: Box): void {
 function fittingZoom(all = extentOf(scene.value)): number {
   if (!all) return 1;
   const area = clearArea();
-  return Math.min(1, area.width / all.width, area.height / all.height);
+  const most = sideHidden.peek() || presenting.peek() ? ZOOM.projected : 1;
+  return Math.min(most, area.width / all.width, area.height / all.height);
 }
 
 let fitted: View | undefined;

@@ -11,10 +11,10 @@ import { canEdit, fixed, isExample, revision } from "../store/model";
 import { notifyError } from "../store/notices";
 import { keeping } from "../store/outbox";
 import { PasswordWithheld } from "../store/password";
+import { presenting } from "../store/screen";
 import { cutOff, deletion, openModel } from "../store/session";
 import { connection } from "../store/socket";
 import { restoreModel } from "../store/whereabouts";
-import { presenting } from "../together/announcing";
 import { follow, followed, present, presenters } from "../together/following";
 
 function kept(until: string): string {

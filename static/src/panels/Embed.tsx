@@ -2,10 +2,9 @@ import { ExternalLink } from "lucide-preact";
 import { Surface } from "../canvas/Surface";
 import { connection } from "../store/socket";
 import { TimeBar } from "../time/TimeBar";
-import { FindingsStrip } from "./FindingsStrip";
 import { CanvasMessage, Toasts } from "./Messages";
+import { StageFoot } from "./StageFoot";
 import { findingsFragment, viewAddress } from "./share/addresses";
-import { ZoomControl } from "./Tools";
 
 /** The model as another site frames it. */
 export function Embed() {
@@ -31,10 +30,7 @@ export function Embed() {
           <ExternalLink size={14} />
         </a>
         <Toasts />
-        <div class="stage-foot">
-          <FindingsStrip />
-          <ZoomControl />
-        </div>
+        <StageFoot />
       </main>
       <TimeBar />
     </>

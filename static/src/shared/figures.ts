@@ -1,4 +1,4 @@
-import { cellText } from "./numbers";
+import { cellText, pastTie } from "./numbers";
 import { percentages } from "./wording";
 
 const ROUNDING = 1e-13;
@@ -22,6 +22,6 @@ export function distinguished(a: number, b: number, digits = 3): string[] {
 }
 
 export const significant = (value: number, digits: number): string => {
-  const rounded = Number(value.toPrecision(digits));
+  const rounded = Number(pastTie(value).toPrecision(digits));
   return rounded && Math.abs(rounded) < 1e-5 ? rounded.toExponential() : `${rounded}`;
 };

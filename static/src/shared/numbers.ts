@@ -106,8 +106,11 @@ export function exactText(value: number, percent: boolean): string {
   return digits.slice(0, exponent + 1).padEnd(exponent + 1, "0") + (fraction && `.${fraction}`);
 }
 
+/** For rounding. An exact tie then always goes up, and not as arithmetic left its last digits. */
+export const pastTie = (value: number): number => value * (1 + 1e-13);
+
 export function roundedText(value: number, percent: boolean, digits = DIGITS): string {
-  return exactText(Number(value.toPrecision(digits)), percent);
+  return exactText(Number(pastTie(value).toPrecision(digits)), percent);
 }
 
 /** For a cell, where what is merely likely must not look certain. */

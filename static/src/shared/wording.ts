@@ -1,6 +1,7 @@
 /** Numbers as the page writes them. */
 
 import { preference } from "../store/preferences";
+import { pastTie } from "./numbers";
 
 export const decimals = preference("decimals", 1);
 
@@ -14,10 +15,10 @@ export function percentages(
   let possible = 0;
   for (const p of marginal) if (p > 0) possible += 1;
   return Array.from(marginal, (p, at) => {
-    if (isSampled(at)) return `≈${(100 * p).toFixed(places).replace(/^100.*/, "100")}%`;
+    const text = pastTie(100 * p).toFixed(places);
+    if (isSampled(at)) return `≈${text.replace(/^100.*/, "100")}%`;
     if (p === 0) return "0%";
     if (possible === 1) return "100%";
-    const text = (100 * p).toFixed(places);
     if (Number(text) === 0) return `<${step.toFixed(places)}%`;
     return Number(text) === 100 ? `>${(100 - step).toFixed(places)}%` : `${text}%`;
   });
@@ -33,7 +34,7 @@ export const margin = (error: number): string => `±${Number((100 * error).toPre
 export function chance(log: number): string {
   const percent = 100 * Math.exp(log);
   if (percent > 99.9 && log < -1e-12) return ">99.9%";
-  if (percent >= 0.001) return `${Number(percent.toPrecision(3))}%`;
+  if (percent >= 0.001) return `${Number(pastTie(percent).toPrecision(3))}%`;
   const power = Math.floor(log / Math.LN10);
   // Rounding the mantissa may carry, as 9.999 does.
   const [mantissa, carry] = Math.exp(log - power * Math.LN10)

@@ -1,4 +1,4 @@
-/** What a narrow screen shows, since it has no room for the canvas and the side panel together. */
+/** How the screen is used. A narrow one has no room for the canvas and the side panel together. */
 
 import { computed, signal } from "@preact/signals";
 import { embedded } from "./embedding";
@@ -17,3 +17,7 @@ const PHONE = 600;
 export const listWanted = signal(!embedded && Math.min(innerWidth, innerHeight) < PHONE);
 export const listing = computed(() => narrow.value && listWanted.value);
 export const detailsWanted = signal(false);
+
+export const sideWanted = signal(true);
+export const sideHidden = computed(() => !narrow.value && !sideWanted.value);
+export const presenting = signal(false);

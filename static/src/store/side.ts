@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { Id } from "./protocol";
-import { detailsWanted, narrow } from "./screen";
+import { detailsWanted, narrow, sideWanted } from "./screen";
 import { openTable } from "./tables";
 
 export const openTab = signal("Node");
@@ -16,6 +16,7 @@ export const previewOpen = signal(false);
 export function showTab(name: string): void {
   openTab.value = name;
   detailsWanted.value = true;
+  sideWanted.value = true;
   if (!narrow.value) return;
   openTable.value = null;
   stepsOpen.value = false;

@@ -4,7 +4,7 @@ import { TextField } from "../shared/TextField";
 import { counted } from "../shared/wording";
 import { hasEditKey } from "../store/model";
 import { LONGEST_NAME, ownName } from "../store/person";
-import { presenting } from "./announcing";
+import { presenting } from "../store/screen";
 import { present } from "./following";
 import { colourOf, peers } from "./peers";
 

@@ -1,6 +1,6 @@
 /** Telling the others where this editor is. */
 
-import { computed, effect, signal } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
 import { pointer } from "../canvas/feedback";
 import { grow } from "../canvas/geometry";
 import { focus } from "../canvas/neighbourhood";
@@ -12,6 +12,7 @@ import { hasEditKey } from "../store/model";
 import { ownName } from "../store/person";
 import { noteIdOf } from "../store/positions";
 import type { Position, Presence, Presenting } from "../store/protocol";
+import { presenting } from "../store/screen";
 import { selectedIds } from "../store/selection";
 import { connection, post } from "../store/socket";
 import { mode, step } from "../store/steps";
@@ -21,8 +22,6 @@ const PAUSE_MS = 80;
 // The server's limits.
 const MOST_SELECTED = 1000;
 const FARTHEST = 1e8;
-
-export const presenting = signal(false);
 
 const alone = computed(() => peers.value.size === 0);
 const selection = computed(() =>

@@ -7,10 +7,9 @@ import { whole } from "../canvas/scene";
 import { showBox, size, view } from "../canvas/viewport";
 import { entered, enteredList, replaceFindings } from "../store/findings";
 import type { Presenting } from "../store/protocol";
-import { listing } from "../store/screen";
+import { listing, presenting } from "../store/screen";
 import { on } from "../store/socket";
 import { chosenMode, chosenStep } from "../store/steps";
-import { presenting } from "./announcing";
 import { type Peer, peers } from "./peers";
 
 const chosen = signal<Peer | null>(null);

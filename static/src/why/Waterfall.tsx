@@ -1,4 +1,5 @@
 import { percent } from "../shared/figures";
+import { pastTie } from "../shared/numbers";
 import { gesture } from "../shared/touch";
 import { counted, decimals, margin } from "../shared/wording";
 import { type Explained, type Step, stepsOf } from "./explained";
@@ -10,7 +11,7 @@ const isNothing = (change: number) => Math.abs(change) < ROUNDING;
 
 /** In percentage points. Only no change at all reads 0. */
 function points(change: number): string {
-  const text = Math.abs(100 * change).toFixed(decimals.value);
+  const text = pastTie(Math.abs(100 * change)).toFixed(decimals.value);
   return Number(text) ? text : `<${(10 ** -decimals.value).toFixed(decimals.value)}`;
 }
 
