@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.interfaces.features import Case, Feature, Message
+from benchmarks.interfaces.workloads import WITH_DATA
 from tests.editor.sockets import Page
 from tests.server import MANAGE, Server
 from tests.sharing.jobs import Analyst
@@ -41,7 +42,7 @@ class Callers:
         if feature.message is None:
             return None
         server, model, message = self._server, self.stored(case), feature.message(case)
-        if feature.subject == "data":
+        if feature.subject in WITH_DATA:
             return self._job(case, message)
 
         def post(path: str, body: Message, to: Any = model) -> object:
@@ -73,7 +74,9 @@ class Callers:
         return work
 
     def socket(self, feature: Feature, case: Case) -> Work | None:
-        message = feature.message(case) if feature.message and feature.subject != "data" else None
+        message = (
+            feature.message(case) if feature.message and feature.subject not in WITH_DATA else None
+        )
         if message is None or message["type"] == "download":
             return None
         if message["type"] == "open":

@@ -166,10 +166,10 @@ FEATURES = {
     ),
     "Learn tables": _on_data("fit", ".json"),
     "Learn arcs": Feature(
-        "data",
+        "nodes",
         lambda case: inference.learn(case.workload.cases),
         lambda case: ["learn", case.workload.cases, f"--output={case.out}.json"],
-        lambda case: {"type": "learn", "search": {"keep_arcs": False}},
+        lambda case: {"type": "learn"},
     ),
     "Validate": _on_data("validate", target=True),
     "Score": _on_data("score", ".csv", target=True),

@@ -14,7 +14,8 @@ from inference.network import commands
 from inference.network.builder import Builder
 from inference.network.edits import apply
 
-Subject = Literal["plain", "decisions", "time", "data"]
+Subject = Literal["plain", "decisions", "time", "data", "nodes"]
+WITH_DATA = "data", "nodes"
 FINDINGS, SCENARIOS, GAPS = 5, 3, 0.1
 
 
@@ -115,3 +116,9 @@ class Workload:
 
     def _data(self) -> Network:
         return branching(self.size.columns, self.random)
+
+    def _nodes(self) -> Network:
+        builder = Builder()
+        for node in self.network("data"):
+            builder.add_node(node.name, node.states, position=node.position)
+        return builder.build(name="No arcs").network

@@ -139,17 +139,22 @@ def test_a_model_of_huge_treewidth(engine_type):
     assert engine.joint([far, (0, 0)]) == approx(np.outer([7, 8], [0.2, 0.8]) / 15, abs=0.04)
     # Questions about a corner are exact.
     assert engine.joint([(0, 1)]) == approx([0.6, 0.4])
-    assert engine.query([(0, 1)], {(0, 0): "y"}).values == approx([0.2, 0.8])
-    assert engine.map_query([(0, 1)]) == {(0, 1): "y"}
     assert engine.beliefs({(0, 1): Held([0.3, 0.7])})[0, 1].tolist() == [0.3, 0.7]
     for refused in (
-        lambda: engine.query([far]),
         lambda: engine.joint([(0, 0)], {far: "y"}),
         lambda: engine.beliefs({far: Held([0.3, 0.7])}),
         engine.explanations,
     ):
         with pytest.raises(LimitError, match=rf"too densely connected.*{WORKER_BYTES.setting}\).$"):
             refused()
+
+
+def test_pgmpys_queries_on_huge_treewidth_are_exact_or_refused():
+    engine = Engine(grid(40))
+    assert engine.query([(0, 1)], {(0, 0): "y"}).values == approx([0.2, 0.8])
+    assert engine.map_query([(0, 1)]) == {(0, 1): "y"}
+    with pytest.raises(LimitError, match="too densely connected"):
+        engine.query([(39, 39)])
 
 
 def test_sampling_the_empty_network():
