@@ -117,7 +117,7 @@ def _job(board: Board, case: Case, kind: str) -> Work:
     if heading.get_attribute("aria-expanded") != "true":
         heading.click()
     if kind in ("validate", "score"):
-        step.get_by_role("button", name="predict").click()
+        step.locator(".node-picker").first.click()
         board.type(f"{case.target}\n")
     step.get_by_role("button", name=start).focus()
     result = ".chosen-count" if kind == "learn" else ".answer:not([aria-busy])"

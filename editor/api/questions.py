@@ -98,8 +98,8 @@ async def explanations(request: HttpRequest, id: str, asked: ExplanationsQuestio
     return as_response(Explanations(explanations=found))
 
 
-@router.post("/models/{id}/check", response=answers(200, Checked))
-async def check(request: HttpRequest, id: str, asked: Findings) -> Checked:
+@router.post("/models/{id}/second-opinion", response=answers(200, Checked))
+async def second_opinion(request: HttpRequest, id: str, asked: Findings) -> Checked:
     """The largest difference between our marginals and those of pgmpy's own elimination."""
     network, payload = await client.call(id, questions.Check(), asked.on)
     found = from_json(payload)

@@ -17,6 +17,8 @@ from inference.learning.previewing import preview
 from inference.learning.progress import Progress, within
 from inference.learning.sheet import Sheet
 from inference.learning.shifts import largest_shifts
+from inference.network import commands
+from inference.network.edits import apply
 from inference.network.edits.learned import learned_command
 from inference.network.findings import evidence, resolve
 
@@ -26,8 +28,10 @@ Result = BaseModel | dict[str, Any]
 def warm(pace: requests.Pace, announce: Callable[[str], None]) -> None:
     """The numerical code is imported only where it is used, so that previews start sooner."""
     if pace == "long":
-        import_module("inference.learning.workflows")
         import_module("inference.engine.compiling").report_to(announce)
+        # Nearly every job needs these kernels, which can load while the user reads the preview.
+        network = apply(Network(), commands.AddNode(name="A")).network
+        inference.fit(network, inference.sample(network, 1, seed=0))
 
 
 def perform(

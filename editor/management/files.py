@@ -4,8 +4,9 @@ import logging
 import re
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
+from editor.management.base import PlainCommand
 from inference import ImpossibleFindings, ModelError
 
 
@@ -19,10 +20,8 @@ class _Plain(logging.Formatter):
         return printable(record.getMessage())
 
 
-class FileCommand(BaseCommand):
+class FileCommand(PlainCommand):
     """Import reports go to standard error, and so does a refusal, as one message."""
-
-    requires_system_checks = ()
 
     def explain(self, error: Exception) -> str:
         return str(error)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from cachetools import LRUCache
 
-from editor.workers import questions as jobs
+from editor.workers import questions
 from editor.workers.answers import Compiled
 from editor.workers.questions import JOB, Answer, Job, Kind
 from inference import ModelError, Network, limits
@@ -75,13 +75,13 @@ class Worker:
         ]
         network = apply(Network(), commands.Batch(commands=steps)).network
         findings = resolve(network, [OneState(node="C", state="yes")])
-        questions: list[jobs.Question] = [jobs.Click()]
+        asked: list[questions.Question] = [questions.Click()]
         # The first bars wait for a light worker, which finds the other kernels on disk later.
         if self._kind != "light":
-            questions += [jobs.Joint(nodes=[network["A"].id]), jobs.Explanations(count=2)]
+            asked += [questions.Joint(nodes=[network["A"].id]), questions.Explanations(count=2)]
             solve(apply(network, commands.SetKind(node="A", kind="decision")).network)
             Reasoner(network, sample=True).beliefs({"C": "yes"})
-        for question in questions:
+        for question in asked:
             job = Job(question=question, findings=findings)
             self.run("", network.digest, job.model_dump_json(), network)
         # Libraries hold a million objects that the collector would otherwise keep walking through.

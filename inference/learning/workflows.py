@@ -94,6 +94,8 @@ def learn(
     network = with_arcs(network, proposal.pairs, proposal.search)
     fitted = fit_cases(network, cases, fitting, within(progress, 0.8, 1))
     notices += proposal.notices + fitted.notices
+    for arc in proposal.arcs:
+        arc.parent, arc.child = network.nodes[arc.parent].name, network.nodes[arc.child].name
     return Learned(fitted.network, fitted.log_likelihood, fitted.curve, notices, proposal)
 
 

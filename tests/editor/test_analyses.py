@@ -68,7 +68,7 @@ def test_decisions_are_solved_over_http(server):
     assert found["utilities"] == pytest.approx({"Test cost": 0, "Payoff": 20})
     assert post("solution").json()["policies"][0]["rows"][0]["best"] == "yes"
     assert post("value").json()["candidates"][0]["value"] == pytest.approx(32.5)
-    assert post("check").json()["difference"] < 1e-12
+    assert post("second-opinion").json()["difference"] < 1e-12
     early = post("query", evidence={"Result": "open"})
     assert (early.status_code, "cannot be known yet" in early.text) == (422, True)
 

@@ -81,7 +81,9 @@ def test_the_most_probable_explanations(server):
 
 
 def test_pgmpy_agrees(server):
-    answer = post(server, "check", evidence={"X-ray": [0.8, 0.2]}, do={"Smoker": "no"}).json()
+    answer = post(
+        server, "second-opinion", evidence={"X-ray": [0.8, 0.2]}, do={"Smoker": "no"}
+    ).json()
     assert answer["difference"] < 1e-12
     assert answer["node"] in example("chest-clinic")
 

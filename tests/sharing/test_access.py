@@ -47,7 +47,7 @@ VIEWING = {
     "POST /models/{id}/query": FINDINGS,
     "POST /models/{id}/joint": {**FINDINGS, "nodes": ["Disease"]},
     "POST /models/{id}/explanations": FINDINGS,
-    "POST /models/{id}/check": FINDINGS,
+    "POST /models/{id}/second-opinion": FINDINGS,
     "POST /models/{id}/checks": {},
     "POST /models/{id}/influence": {},
     "POST /models/{id}/solution": {},

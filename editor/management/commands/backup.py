@@ -2,11 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 from django.db import DatabaseError
 
 from editor import startup
 from editor.documents import backups
+from editor.management.base import PlainCommand
 
 
 def back_up(path: Path) -> int:
@@ -16,9 +17,8 @@ def back_up(path: Path) -> int:
         raise CommandError(f"The backup {path} could not be written: {error}.") from None
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Write every model, with its history and links, to a new file. The server can run on."
-    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")

@@ -66,9 +66,7 @@ class Command(data.DataCommand):
         )
         self.tell(learned.notices)
         inference.save(learned.network, output)
-        nodes = learned.network.nodes
         for arc in learned.proposal.arcs:
             if arc.change != "remove":
                 share = "" if arc.confidence is None else f"  ({arc.confidence:.0%} of resamples)"
-                ends = f"{nodes[arc.parent].name} -> {nodes[arc.child].name}"
-                self.stdout.write(printable(ends + share))
+                self.stdout.write(printable(f"{arc.parent} -> {arc.child}{share}"))

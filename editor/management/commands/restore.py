@@ -3,18 +3,18 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 from django.utils import timezone
 
 from editor import startup
 from editor.documents import backups
 from editor.documents.models import Document
+from editor.management.base import PlainCommand
 from editor.management.commands.backup import back_up
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Replace every model with those in a backup. The server can run on."
-    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")

@@ -6,16 +6,16 @@ from typing import Any
 
 import uvicorn
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 from django.db import connection
 
 from editor import addresses, frontend, startup
+from editor.management.base import PlainCommand
 from editor.management.commands.worker import add_engine_option
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Start the editor: prepare the database, start the workers and print the address."
-    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves other machines too")

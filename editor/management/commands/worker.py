@@ -4,9 +4,10 @@ from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from editor import lifetime, startup
+from editor.management.base import PlainCommand
 
 
 def add_engine_option(parser: ArgumentParser) -> None:
@@ -18,9 +19,8 @@ def add_engine_option(parser: ArgumentParser) -> None:
     )
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Do inference for the servers that share this REDIS_URL and DATABASE_URL."
-    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_engine_option(parser)

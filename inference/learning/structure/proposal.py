@@ -29,7 +29,7 @@ class ProposedArc(BaseModel):
 
 
 class Proposal(BaseModel):
-    """Nodes are named by id, in `search` too."""
+    """Nodes are named by id, in `search` too. `learn` gives its arcs by name."""
 
     arcs: list[ProposedArc]
     score: float
