@@ -52,7 +52,7 @@ class JobProcess:
         """`report` is called a few times a second, and stops the work by raising."""
         gauge, began = self._gauge, time.monotonic()
         while not gauge.pid and self.alive and time.monotonic() - began < START_SECONDS:
-            report(0, "Starting")
+            report(0, gauge.stage.decode(errors="ignore") or "Starting")
             time.sleep(0.02)
         if not gauge.pid or not self.alive:
             return self._lost(DIED)

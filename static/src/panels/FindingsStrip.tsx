@@ -21,6 +21,7 @@ import { label, nodes } from "../store/model";
 import type { Id, NodeRecord } from "../store/protocol";
 import { listing } from "../store/screen";
 import { connection } from "../store/socket";
+import { engineStarting } from "../store/starting";
 import { findNode, idAt, plainId } from "../store/steps";
 import { showSteps } from "../time/opening";
 import { foundSteps } from "../time/series";
@@ -93,6 +94,8 @@ function summary(): string {
   if (naming.value && !byTouch && nodes.value.get(naming.value.node)?.kind !== "utility")
     return `Tab goes on to ${naming.value.index < 0 ? "its states" : "the next state"} · Enter finishes`;
   if (connection.value === "gone") return "Nothing more can be computed at this address";
+  if (engineStarting.value)
+    return "Waiting for the engine, which compiles itself on a first start…";
   if (stale.value) return connection.value === "offline" ? "Waiting for the server…" : "Computing…";
   const sampling = describeSampling();
   if (entered.value.size === 0 && !sampling) return invitation.value;

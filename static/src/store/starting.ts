@@ -1,0 +1,20 @@
+/** Whether the bars are late because no worker is ready, as just after installing. */
+
+import { effect, signal } from "@preact/signals";
+import { stale } from "./beliefs";
+import { fetchApi } from "./http";
+
+const PATIENCE_MS = 1000;
+const UNAVAILABLE = 503;
+
+export const engineStarting = signal(false);
+
+effect(() => {
+  engineStarting.value = false;
+  if (!stale.value) return;
+  const note = ({ cause }: Error) => {
+    engineStarting.value = stale.peek() && cause === UNAVAILABLE;
+  };
+  const timer = setTimeout(() => fetchApi("/healthz").catch(note), PATIENCE_MS);
+  return () => clearTimeout(timer);
+});
