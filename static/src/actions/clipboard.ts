@@ -45,10 +45,9 @@ async function store(part: Part): Promise<void> {
   // If this copy fails, a paste must not bring back the one before it.
   storage.removeItem(STORAGE_KEY);
   await whenSaved();
-  const body = JSON.stringify({ nodes: part.nodes, notes: part.notes });
   const model = await request<Excerpt>(`/api/models/${modelId.value}/excerpt`, {
     method: "POST",
-    body,
+    body: { nodes: part.nodes, notes: part.notes },
   });
   for (const node of model.nodes) {
     // The server does not know automatic positions until the first edit.

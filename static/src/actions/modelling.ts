@@ -1,6 +1,6 @@
 import { showStep } from "../data/opening";
 import { hasHistory } from "../history/api";
-import { section } from "../history/listing";
+import { revisionsShown } from "../history/listing";
 import { addParents, chooseKind, type Kind, kindsFor } from "../kinds/kinds";
 import { numbering } from "../node/numbers";
 import { reportOpen } from "../report/opening";
@@ -19,10 +19,10 @@ const becomes = (label: string, kind: Kind): Action => ({
   ),
 });
 
-const inHistory = (name: typeof section.value) => ({
+const inHistory = (view: "Revisions" | "Trace a belief") => ({
   run() {
     showTab("History");
-    section.value = name;
+    revisionsShown.value = view === "Revisions";
   },
   enabled: () => hasHistory.value,
 });

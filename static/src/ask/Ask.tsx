@@ -1,11 +1,10 @@
-import { variablesNow } from "../decisions/readings";
-import "../styles/questions.css";
 import { signal } from "@preact/signals";
 import { useEffect, useId } from "preact/hooks";
 import { Answered } from "../analyses/Answered";
 import { ChosenNodes, chosenNodes } from "../analyses/ChosenNodes";
 import { Icons, inHundred } from "../analyses/Icons";
 import { names, nodeLabel, nodeNamed, stateLabel } from "../analyses/named";
+import { variablesNow } from "../decisions/readings";
 import { FormulaField } from "../kinds/FormulaField";
 import { loadWords, spelt } from "../kinds/spelling";
 import { percent, settled, significant } from "../shared/figures";

@@ -1,6 +1,3 @@
-import { grouped } from "../shared/wording";
-import { nodeAt, unrolled } from "../store/steps";
-import "../styles/testing.css";
 import { signal } from "@preact/signals";
 import { Answered } from "../analyses/Answered";
 import { DownloadCsv } from "../analyses/DownloadCsv";
@@ -10,11 +7,12 @@ import { TargetPicker } from "../analyses/TargetPicker";
 import { target } from "../analyses/target";
 import { type Mark, useMarks } from "../canvas/marks";
 import { variables } from "../decisions/readings";
-import { counted, listed } from "../shared/wording";
+import { counted, grouped, listed } from "../shared/wording";
 import { findingList, isSettling, placeOf } from "../store/findings";
 import { label } from "../store/model";
 import type { Finding, Id, NodeRecord, Results } from "../store/protocol";
 import { useAnswer } from "../store/questions";
+import { nodeAt, unrolled } from "../store/steps";
 
 const MOST_NAMED = 12;
 const otherId = signal<Id>("");

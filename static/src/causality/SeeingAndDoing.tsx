@@ -1,5 +1,3 @@
-import { nodeAt } from "../store/steps";
-import "../styles/testing.css";
 import { signal } from "@preact/signals";
 import { Answered } from "../analyses/Answered";
 import { NodeChips } from "../analyses/ChosenNodes";
@@ -11,6 +9,7 @@ import { findingList, findingOn } from "../store/findings";
 import { label } from "../store/model";
 import type { Id, NodeRecord } from "../store/protocol";
 import { useAnswer } from "../store/questions";
+import { nodeAt } from "../store/steps";
 import { BackDoors } from "./BackDoors";
 import { Contrasts } from "./Contrasts";
 

@@ -1,5 +1,3 @@
-import { findNode } from "../store/steps";
-import "../styles/testing.css";
 import { CircleCheck, CircleDashed, CircleX } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { DownloadCsv } from "../analyses/DownloadCsv";
@@ -9,6 +7,7 @@ import { send } from "../store/commands";
 import { replaceFindings } from "../store/findings";
 import { canEdit, label, orderedChecks } from "../store/model";
 import type { Id } from "../store/protocol";
+import { findNode } from "../store/steps";
 import type { CheckRecord, Monotone } from "../store/testingTypes";
 import { CheckForm } from "./CheckForm";
 import { withCurrentOrders } from "./orders";

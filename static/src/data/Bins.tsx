@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { NumberOption } from "../shared/NumberOption";
 import { parseReal } from "../shared/numbers";
+import { Refusal } from "../shared/Refusal";
 import { TextField } from "../shared/TextField";
 import { gesture } from "../shared/touch";
 import { Histogram } from "./Histogram";
@@ -113,11 +114,7 @@ export function Bins({ column, columns }: { column: Column; columns: Column[] })
           </p>
         </>
       )}
-      {refusal && (
-        <p class="refusal" role="alert">
-          {refusal}
-        </p>
-      )}
+      <Refusal>{refusal}</Refusal>
     </>
   );
 }

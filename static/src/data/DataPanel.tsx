@@ -1,4 +1,3 @@
-import "../styles/data.css";
 import type { FunctionComponent } from "preact";
 import { makeCopy } from "../actions/files";
 import { Sections } from "../shared/Sections";

@@ -1,8 +1,8 @@
-import "../styles/preview.css";
 import { X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { fitWhenPlaced } from "../layout/placement";
 import { Modal } from "../shared/Modal";
+import { Refusal } from "../shared/Refusal";
 import { counted, grouped } from "../shared/wording";
 import { label } from "../store/model";
 import { notify } from "../store/notices";
@@ -113,11 +113,7 @@ function AddNodes() {
   }
   return (
     <>
-      {refusal && (
-        <p class="refusal" role="alert">
-          {refusal}
-        </p>
-      )}
+      <Refusal>{refusal}</Refusal>
       {count > 0 && (
         <button
           type="button"

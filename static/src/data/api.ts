@@ -1,16 +1,13 @@
 /** The routes of docs/api/jobs.md, which all need the edit key. */
 
 import { effect } from "@preact/signals";
-import { fetchApi } from "../store/http";
+import { fetchApi, type Method } from "../store/http";
 import { hasEditKey, isExample, modelId } from "../store/model";
 import { adoptCopy, editKey } from "../store/session";
 
-type Method = "POST" | "PUT" | "DELETE";
-
 export const NOT_FOUND = 404;
 
-export function fetchOwn(path: string, method?: Method, fields?: object): Promise<Response> {
-  const body = fields instanceof FormData ? fields : JSON.stringify(fields);
+export function fetchOwn(path: string, method?: Method, body?: object): Promise<Response> {
   return fetchApi(`/api/models/${modelId.value}${path}`, { method, body, key: editKey() });
 }
 

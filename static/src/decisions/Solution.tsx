@@ -1,4 +1,3 @@
-import "../styles/decisions.css";
 import { Answered } from "../analyses/Answered";
 import { DownloadCsv } from "../analyses/DownloadCsv";
 import { nodeLabel, nodeNamed } from "../analyses/named";

@@ -1,7 +1,7 @@
 import { Download as Arrow, Check } from "lucide-preact";
-import "../styles/files.css";
 import { download } from "../actions/files";
 import { CloseButton, closeDialog, Dialog } from "../shared/Dialog";
+import { Refusal } from "../shared/Refusal";
 import { useLoaded } from "../shared/useLoaded";
 import { whenSaved } from "../store/commands";
 import { request } from "../store/http";
@@ -55,9 +55,7 @@ export function Download() {
         <CloseButton />
       </div>
       {answer instanceof Error ? (
-        <p class="refusal" role="alert">
-          {answer.message}
-        </p>
+        <Refusal>{answer.message}</Refusal>
       ) : (
         <ul class="exports">
           {answer?.map((each) => <Format key={each.format} {...each} />) ?? (

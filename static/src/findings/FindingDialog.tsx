@@ -1,11 +1,10 @@
-import { nodeAt } from "../store/steps";
-import "../styles/findings.css";
 import { useLayoutEffect } from "preact/hooks";
 import { typedFinding } from "../actions/finding";
 import { CloseButton, Dialog } from "../shared/Dialog";
 import { enter } from "../store/findings";
 import { label, nodes } from "../store/model";
 import type { Finding } from "../store/protocol";
+import { nodeAt } from "../store/steps";
 import { ValueForm } from "./ValueForm";
 import { WeightsForm } from "./WeightsForm";
 

@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { grouped } from "../shared/wording";
-import { fetchApi } from "../store/http";
+import { fetchApi, type Method } from "../store/http";
 import { hasEditKey, modelId } from "../store/model";
 import type { Id, NodeRecord } from "../store/protocol";
 import { editKey } from "../store/session";
@@ -48,14 +48,9 @@ export const hasHistory = computed(() => hasEditKey.value || awayFrom.value !== 
 
 export const editedModel = () => awayFrom.peek() ?? { id: modelId.peek(), key: editKey() };
 
-export async function call<Answer>(
-  path: string,
-  method?: "POST" | "PUT" | "DELETE",
-  body?: object,
-): Promise<Answer> {
+export async function call<Answer>(path: string, method?: Method, body?: object): Promise<Answer> {
   const { id, key } = editedModel();
-  const options = { method, key, body: body && JSON.stringify(body) };
-  const response = await fetchApi(`/api/models/${id}/${path}`, options);
+  const response = await fetchApi(`/api/models/${id}/${path}`, { method, key, body });
   return response.status === 204 ? (undefined as Answer) : response.json();
 }
 

@@ -11,7 +11,8 @@ const PAGE = 50;
 /** A page that shows a past revision hears of no edits, and nobody hears of new names. */
 const POLL_MS = 5000;
 
-export const section = signal<"Revisions" | "Trace a belief">("Revisions");
+/** The tab shows either these or a trace. */
+export const revisionsShown = signal(true);
 export const namedOnly = signal(false);
 /** Where the list starts, if not at the newest. */
 export const startingAt = signal<number | null>(null);
@@ -30,7 +31,7 @@ export function listFrom(start: number | null, named = false): void {
 
 export function goToRevision(number: number): void {
   batch(() => {
-    section.value = "Revisions";
+    revisionsShown.value = true;
     stopComparing();
     opened.value = number;
     if (listed.value?.some((each) => each.number === number)) return;

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { Refusal } from "../shared/Refusal";
 import { day } from "../shared/wording";
 
 export interface Restorable {
@@ -33,11 +34,7 @@ export function Deleted({ models }: { models: Restorable[] }): JSX.Element | nul
           </li>
         ))}
       </ul>
-      {failure && (
-        <p class="refusal" role="alert">
-          It was not restored. {failure.message}
-        </p>
-      )}
+      {failure && <Refusal>It was not restored. {failure.message}</Refusal>}
     </section>
   );
 }

@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { Refusal } from "../shared/Refusal";
 import { counted } from "../shared/wording";
 import { FORBIDDEN, request } from "../store/http";
 import {
@@ -110,11 +111,11 @@ function Everything(): JSX.Element | null {
   return (
     <Shelf title="All models on this server" verb="Changed" tiles={tiles}>
       {failed ? (
-        <p class="refusal" role="alert">
+        <Refusal>
           {listed.cause === FORBIDDEN
             ? "That is not this server's owner key, so it has been forgotten."
             : `They could not be listed. ${listed.message}`}
-        </p>
+        </Refusal>
       ) : (
         <p class="muted">
           {tiles.length ? "Your owner link can edit every one." : "There are none yet."}

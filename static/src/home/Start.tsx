@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { FolderOpen, Plus } from "lucide-preact";
 import type { JSX } from "preact";
 import { pickFile, useFileDrop } from "../shared/files";
+import { Refusal } from "../shared/Refusal";
 import { byTouch } from "../shared/touch";
 import { isData } from "../store/arriving";
 import { uploadModel } from "../store/http";
@@ -46,11 +47,7 @@ export function Start(): JSX.Element {
             : `Opening ${opening.value}…`}
         </span>
       </div>
-      {refusal.value && (
-        <p class="refusal" role="alert">
-          {refusal.value}
-        </p>
-      )}
+      <Refusal>{refusal.value}</Refusal>
       {dragging && <div class="drop-cover">Drop to open</div>}
     </>
   );

@@ -19,7 +19,7 @@ export async function startFromData(file: File): Promise<StoredModel> {
     throw error;
   }
   const name = file.name.replace(/\.\w+$/, "").slice(0, LONGEST_NAME);
-  const naming = JSON.stringify({ type: "update_model", name });
+  const naming = { type: "update_model", name };
   // A name that is refused leaves the model untitled, which is no reason to stop.
   await fetchApi(`${path}/commands`, { method: "POST", key, body: naming }).catch(() => {});
   noteUnfinished(model.id, "upload");

@@ -2,6 +2,7 @@
 
 import { render } from "preact";
 import { useState } from "preact/hooks";
+import { Refusal } from "../shared/Refusal";
 import { counted, day } from "../shared/wording";
 import { isOwnerKey, knownKeys } from "../store/library";
 import { keptFor } from "../store/outbox";
@@ -33,11 +34,7 @@ function Deleted({ model, until }: { model: Held; until: string }) {
           Go to the home page
         </a>
       </p>
-      {failure && (
-        <p class="refusal" role="alert">
-          {failure.message}
-        </p>
-      )}
+      {failure && <Refusal>{failure.message}</Refusal>}
     </>
   );
 }

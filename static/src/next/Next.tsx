@@ -1,6 +1,3 @@
-import { gesture } from "../shared/touch";
-import { grouped } from "../shared/wording";
-import "../styles/questions.css";
 import { useState } from "preact/hooks";
 import { Answered } from "../analyses/Answered";
 import { DownloadCsv } from "../analyses/DownloadCsv";
@@ -11,6 +8,8 @@ import { useMarks } from "../canvas/marks";
 import { hasDecisions, hasUtilities } from "../decisions/readings";
 import { percent } from "../shared/figures";
 import { Switch } from "../shared/Switch";
+import { gesture } from "../shared/touch";
+import { grouped } from "../shared/wording";
 import type { Ranking } from "../store/answerTypes";
 import { findingList } from "../store/findings";
 import { label } from "../store/model";

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { Memory } from "../decisions/Memory";
+import { NodePanel } from "../node/NodePanel";
 import { gesture } from "../shared/touch";
 import { send } from "../store/commands";
 import { label, model, nodes } from "../store/model";
@@ -12,7 +13,6 @@ import {
   selectedNote,
 } from "../store/selection";
 import { ModelTime } from "../time/Settings";
-import { NodePanel } from "./NodePanel";
 import { Notes } from "./Notes";
 import { ArcPanel, GroupPanel, NodeLook, NotePanel, SeveralPanel } from "./SelectionPanels";
 

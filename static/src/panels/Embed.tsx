@@ -1,10 +1,10 @@
 import { ExternalLink } from "lucide-preact";
 import { Surface } from "../canvas/Surface";
+import { findingsFragment, viewAddress } from "../share/addresses";
 import { connection } from "../store/socket";
 import { TimeBar } from "../time/TimeBar";
 import { CanvasMessage, Toasts } from "./Messages";
 import { StageFoot } from "./StageFoot";
-import { findingsFragment, viewAddress } from "./share/addresses";
 
 /** The model as another site frames it. */
 export function Embed() {

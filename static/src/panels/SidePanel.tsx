@@ -1,4 +1,3 @@
-import "../styles/side.css";
 import { computed } from "@preact/signals";
 import type { FunctionComponent } from "preact";
 import { Analyses } from "../analyses/Analyses";

@@ -1,7 +1,3 @@
-import { entered } from "../store/findings";
-import { horizon } from "../store/steps";
-import { describeView } from "../time/wording";
-import "../styles/report.css";
 import { Printer } from "lucide-preact";
 import { createPortal } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -21,7 +17,10 @@ import { ReportScenarios } from "../scenarios/ReportScenarios";
 import { useComparison } from "../scenarios/useComparison";
 import { counted } from "../shared/wording";
 import { beliefs, problem } from "../store/beliefs";
+import { entered } from "../store/findings";
 import { model, nodes, orderedNodes } from "../store/model";
+import { horizon } from "../store/steps";
+import { describeView } from "../time/wording";
 import { reportOpen } from "./opening";
 import { Prose } from "./ReportNode";
 import { useSections } from "./sections";

@@ -1,14 +1,12 @@
-import { gesture } from "../shared/touch";
-import { entered } from "../store/findings";
-import "../styles/scenarios.css";
 import { Ellipsis } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { findingText, listedFindings } from "../findings/wording";
 import { Popover } from "../shared/Popover";
 import { TextField } from "../shared/TextField";
+import { gesture } from "../shared/touch";
 import { counted } from "../shared/wording";
 import { send } from "../store/commands";
-import { enteredList, replaceFindings } from "../store/findings";
+import { entered, enteredList, replaceFindings } from "../store/findings";
 import { canEdit, orderedScenarios } from "../store/model";
 import type { ScenarioRecord } from "../store/protocol";
 import { Compared } from "./Compared";

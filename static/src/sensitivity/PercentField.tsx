@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { exactText, InputError, parsePercent } from "../shared/numbers";
+import { Refusal } from "../shared/Refusal";
 import { TextField } from "../shared/TextField";
 
 interface Props {
@@ -23,12 +24,7 @@ export function PercentField({ label, value, set }: Props) {
   const text = value === null ? "" : exactText(value, true);
   return (
     <>
-      <TextField stays label={label} value={text} onCommit={commit} />%
-      {fault && (
-        <p role="alert" class="refusal">
-          {fault}
-        </p>
-      )}
+      <TextField stays label={label} value={text} onCommit={commit} />%<Refusal>{fault}</Refusal>
     </>
   );
 }

@@ -1,4 +1,3 @@
-import "../styles/testing.css";
 import { signal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { Answered } from "../analyses/Answered";

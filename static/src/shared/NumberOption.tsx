@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { parseReal } from "./numbers";
+import { Refusal } from "./Refusal";
 import { TextField } from "./TextField";
 
 interface Props {
@@ -42,10 +43,10 @@ export function NumberOption({ label, term, value, whole, set, ...range }: Props
       </span>
       <TextField label={label} value={`${value}`} onCommit={commit} stays />
       {refused && (
-        <p class="refusal" role="alert">
+        <Refusal>
           That must be a {whole && "whole "}number from {low}{" "}
           {most < Number.MAX_SAFE_INTEGER ? `to ${high}` : "up"}.
-        </p>
+        </Refusal>
       )}
     </div>
   );

@@ -1,4 +1,3 @@
-import "../styles/popover.css";
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 

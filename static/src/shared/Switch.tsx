@@ -1,4 +1,3 @@
-import "../styles/switch.css";
 import type { Signal } from "@preact/signals";
 
 /** Two views, both named, of which one shows. */

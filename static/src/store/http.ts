@@ -11,9 +11,12 @@ export interface StoredModel {
   notices: string[];
 }
 
+export type Method = "POST" | "PUT" | "DELETE";
+
 interface Options {
-  method?: "POST" | "PUT" | "DELETE";
-  body?: FormData | string;
+  method?: Method;
+  /** Anything but a form is sent as JSON. */
+  body?: object;
   key?: string | null;
 }
 
@@ -23,16 +26,18 @@ export const FORBIDDEN = 403;
  * Fetches from the API. A failure throws an Error whose message can be shown to the user.
  * If the server answered, its status is the cause.
  */
-export async function fetchApi(path: string, { key, ...init }: Options = {}): Promise<Response> {
-  const headers = new Headers(init.method === "POST" ? passwordHeaders() : {});
+export async function fetchApi(path: string, options: Options = {}): Promise<Response> {
+  const { method, key } = options;
+  const body = options.body instanceof FormData ? options.body : JSON.stringify(options.body);
+  const headers = new Headers(method === "POST" ? passwordHeaders() : {});
   if (key) headers.set("Authorization", `Bearer ${key}`);
-  const response = await fetch(path, { ...init, headers }).catch(() => {
+  const response = await fetch(path, { method, body, headers }).catch(() => {
     throw new Error("The server cannot be reached.");
   });
   if (response.ok) return response;
   if (response.headers.get("WWW-Authenticate") === PASSWORD_HEADER) {
     await askForPassword(headers.has(PASSWORD_HEADER));
-    return fetchApi(path, { key, ...init });
+    return fetchApi(path, options);
   }
   const problem = await response.json().catch(() => ({}));
   const message = problem.detail ?? `The server answered with status ${response.status}.`;

@@ -1,4 +1,3 @@
-import "../styles/structure.css";
 import { signal } from "@preact/signals";
 import { Progress, StartButton } from "../data/JobView";
 import { NoNodes } from "../data/NoNodes";

@@ -1,7 +1,3 @@
-import { stepsOpen } from "../store/side";
-import { StepTables } from "../time/StepTables";
-import "../styles/table.css";
-import "../styles/kinds.css";
 import { useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
@@ -17,7 +13,9 @@ import { RankedEditor } from "../kinds/RankedEditor";
 import { label, nodes } from "../store/model";
 import type { NodeRecord } from "../store/protocol";
 import { showTable } from "../store/selection";
+import { stepsOpen } from "../store/side";
 import { MAIN, openTable, shownPart, tablesOf } from "../store/tables";
+import { StepTables } from "../time/StepTables";
 import { Editor } from "./editor";
 import { Grid } from "./Grid";
 import { HeightHandle, panelHeight } from "./HeightHandle";

@@ -1,10 +1,9 @@
-import { stepsOpen } from "../store/side";
-import "../styles/time.css";
 import { ChartColumn, ChevronLeft, ChevronRight } from "lucide-preact";
 import { ActionButton } from "../panels/ActionButton";
 import { chance } from "../shared/wording";
 import { embedded } from "../store/embedding";
 import { canEdit } from "../store/model";
+import { stepsOpen } from "../store/side";
 import { chosenMode, goToStep, horizon, MODES, mode, step } from "../store/steps";
 import { timeActions } from "./actions";
 import { PathRunner, pathAnswer } from "./path";

@@ -1,4 +1,3 @@
-import "../styles/together.css";
 import { Popover } from "../shared/Popover";
 import { TextField } from "../shared/TextField";
 import { counted } from "../shared/wording";

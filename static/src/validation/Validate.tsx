@@ -1,4 +1,3 @@
-import "../styles/validation.css";
 import { computed } from "@preact/signals";
 import { Maximize2 } from "lucide-preact";
 import { useState } from "preact/hooks";

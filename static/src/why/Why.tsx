@@ -1,5 +1,3 @@
-import { Suggestions } from "./Suggestions";
-import "../styles/questions.css";
 import { ChevronRight } from "lucide-preact";
 import { Answered } from "../analyses/Answered";
 import { ANALYSES } from "../analyses/catalogue";
@@ -16,6 +14,7 @@ import { showAnalysis } from "../store/side";
 import { Arithmetic } from "./Arithmetic";
 import { type Explained, stepsOf } from "./explained";
 import { Frequencies } from "./Frequencies";
+import { Suggestions } from "./Suggestions";
 import { Waterfall } from "./Waterfall";
 
 function rowsOf(why: Explained): (string | number)[][] {

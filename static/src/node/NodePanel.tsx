@@ -4,9 +4,7 @@ import { findingActions } from "../actions/finding";
 import { KindSection } from "../decisions/KindSection";
 import { TABLE_NAMES } from "../decisions/nodeKinds";
 import { kindName } from "../kinds/kinds";
-import { Lock } from "../node/Lock";
-import { Parents } from "../node/Parents";
-import { States } from "../node/States";
+import { Notes } from "../panels/Notes";
 import { Choices } from "../shared/Popover";
 import { TextField } from "../shared/TextField";
 import { send } from "../store/commands";
@@ -14,7 +12,9 @@ import { canEdit, status } from "../store/model";
 import type { NodeRecord } from "../store/protocol";
 import { showTable } from "../store/selection";
 import { NodeTime } from "../time/Settings";
-import { Notes } from "./Notes";
+import { Lock } from "./Lock";
+import { Parents } from "./Parents";
+import { States } from "./States";
 
 type Props = { node: NodeRecord };
 

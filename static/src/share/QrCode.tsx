@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
-import { Modal } from "../../shared/Modal";
-import { useLoaded } from "../../shared/useLoaded";
-import { model } from "../../store/model";
+import { Modal } from "../shared/Modal";
+import { useLoaded } from "../shared/useLoaded";
+import { model } from "../store/model";
 import { onlyHere } from "./addresses";
 
 /** The blank border that scanners need, in modules. */

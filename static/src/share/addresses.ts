@@ -1,8 +1,8 @@
 import { computed, signal } from "@preact/signals";
-import { enteredList } from "../../store/findings";
-import { encodeFindings } from "../../store/findingsText";
-import { modelId } from "../../store/model";
-import { timeFields } from "../../time/address";
+import { enteredList } from "../store/findings";
+import { encodeFindings } from "../store/findingsText";
+import { modelId } from "../store/model";
+import { timeFields } from "../time/address";
 
 const LOOPBACK = /^(localhost|.+\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 

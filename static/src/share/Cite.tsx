@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
-import { Question } from "../../shared/Question";
-import { useLoaded } from "../../shared/useLoaded";
-import { day } from "../../shared/wording";
-import { whenSaved } from "../../store/commands";
-import { fetchApi, request } from "../../store/http";
-import { modelId, revision } from "../../store/model";
-import { editKey } from "../../store/session";
+import { Question } from "../shared/Question";
+import { useLoaded } from "../shared/useLoaded";
+import { day } from "../shared/wording";
+import { whenSaved } from "../store/commands";
+import { fetchApi, request } from "../store/http";
+import { modelId, revision } from "../store/model";
+import { editKey } from "../store/session";
 import { viewAddress } from "./addresses";
 import { Copyable } from "./Copyable";
 

@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
-import { DeleteQuestion } from "../../shared/DeleteQuestion";
-import { closeDialog } from "../../shared/Dialog";
-import { Question } from "../../shared/Question";
-import { model, modelId } from "../../store/model";
-import { editKey, replaceEditLink, replaceViewLink } from "../../store/session";
-import { deleteModel } from "../../store/whereabouts";
+import { DeleteQuestion } from "../shared/DeleteQuestion";
+import { closeDialog } from "../shared/Dialog";
+import { Question } from "../shared/Question";
+import { model, modelId } from "../store/model";
+import { editKey, replaceEditLink, replaceViewLink } from "../store/session";
+import { deleteModel } from "../store/whereabouts";
 
 const STEPS = {
   "Replace the edit link": "Shuts out the other editors.",
