@@ -1,6 +1,7 @@
 """Two editors in one model, and following a presenter."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -96,7 +97,9 @@ def test_following_a_presenter_until_one_clicks_oneself(page, new_context, serve
     ada.name_model("Lecture")
     expect(visitor.page).to_have_title("Lecture · Beliefboard")
     if screen == "desktop":
-        expect(visitor.zoom_level).to_have_text(ada.zoom_level.inner_text())
+        # The view travels in whole units, which can tip the rounding of the zoom.
+        near = "|".join(str(round(100 * ada.zoom()) + off) for off in (-1, 0, 1))
+        expect(visitor.zoom_level).to_have_text(re.compile(f"^({near})%$"))
     expect(visitor.notices).to_contain_text("Following Ada")
     passes_axe(visitor.page)
 
