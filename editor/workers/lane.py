@@ -9,8 +9,10 @@ from contextlib import suppress
 
 from editor.documents import store
 from editor.documents.threads import reading
+from editor.workers.handover import Handover
 from editor.workers.process import Abandoned, ChildProcess, Lost, Overrun
 from editor.workers.questions import Answer, Kind, Request, digest_for
+from inference import Network
 from inference.formats import native
 
 logger = logging.getLogger(__name__)
@@ -21,19 +23,18 @@ IDLE_CHECK_SECONDS = 1
 TAKING_TURNS = 20
 
 
-def _with_network(job: tuple[str, ...], request: Request) -> bytes | None:
+def _network_for(request: Request) -> Network | None:
     """None if the model's numbers, or its link, have changed since the request was made."""
     if (packed := request["network"]) is not None:
         network = native.parse(zlib.decompress(packed))
         # A formula's last digits may differ between machines, and the asker's digest counts.
         vars(network)["digest"] = request["digest"]
-        return pickle.dumps((*job, network))
+        return network
     try:
         network = store.head(request["model"]).network
     except store.NoSuchModel:
         return None
-    unchanged = digest_for(request["kind"], network) == request["digest"]
-    return pickle.dumps((*job, network)) if unchanged else None
+    return network if digest_for(request["kind"], network) == request["digest"] else None
 
 
 class Lane:
@@ -130,8 +131,10 @@ class Lane:
             child = await self._living_child()
             answer = await child.call(pickle.dumps((*job, None)), self._abandoned)
             if answer["outcome"] == "unknown":
-                if (whole := await reading(_with_network, job, request)) is None:
+                if (network := await reading(_network_for, request)) is None:
                     return {"outcome": "outdated"}
+                whole = await reading(pickle.dumps, (*job, Handover.of(network, child.network)))
+                child.network = network
                 answer = await child.call(whole, self._abandoned)
             return answer
         except Abandoned:

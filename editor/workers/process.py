@@ -13,7 +13,7 @@ from django.conf import settings
 
 from editor.workers import child
 from editor.workers.questions import Answer, Kind
-from inference import limits
+from inference import Network, limits
 
 WATCH_SECONDS = 0.25
 STALL_SECONDS = 5
@@ -48,6 +48,8 @@ class ChildProcess:
             self._process.start()
         self._writer: asyncio.StreamWriter | None = None
         self._length: int | None = None
+        # The last one that it was handed.
+        self.network = Network()
 
     @property
     def alive(self) -> bool:
