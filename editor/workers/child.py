@@ -12,7 +12,6 @@ from contextlib import suppress
 
 from editor import logs
 from editor.workers.questions import Kind
-from inference import Network
 
 HEADER = 8
 
@@ -37,12 +36,10 @@ def main(server: socket.socket, engine_name: str, kind: Kind) -> None:
     # This loads Numba, which the web process must not when it imports this module.
     from editor.workers.worker import Worker
 
-    worker, network = Worker(engine_name, kind), Network()
+    worker = Worker(engine_name, kind)
     worker.warm()
     with suppress(EOFError, OSError, pickle.UnpicklingError), server.makefile("rb") as jobs:
         server.sendall(framed(pickle.dumps("ready")))
         while length := int.from_bytes(jobs.read(HEADER)):
-            slot, digest, job, handover = pickle.loads(jobs.read(length))
-            network = handover.network(network) if handover else network
-            answer = worker.run(slot, digest, job, network if handover else None)
+            answer = worker.run(*pickle.loads(jobs.read(length)))
             server.sendall(framed(pickle.dumps(answer)))

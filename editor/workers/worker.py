@@ -8,6 +8,7 @@ from cachetools import LRUCache
 
 from editor.workers import questions
 from editor.workers.answers import Compiled
+from editor.workers.handover import Handover
 from editor.workers.questions import JOB, Answer, Job, Kind
 from inference import ModelError, Network, limits
 from inference.analysis.decisions import solve
@@ -29,21 +30,24 @@ class Worker:
     def __init__(self, engine_name: str, kind: Kind) -> None:
         self._engine_name = engine_name
         self._kind = kind
+        self._handed = Network()
         self._models: dict[str, Compiled] = {}
         self._samplings: LRUCache[tuple[str, str], Iterator[Answer]] = LRUCache(MOST_SAMPLINGS)
 
-    def run(self, slot: str, digest: str, job: str, network: Network | None) -> Answer:
+    def run(self, slot: str, digest: str, job: str, handover: Handover | None) -> Answer:
         """Outcome "unknown" asks for the network, and "heavy" for another kind of worker."""
+        if handover:
+            self._handed = handover.network(self._handed)
         try:
             answers = self._samplings.pop((slot, digest + job), None)
             if answers is None:
                 if digest not in self._models:
-                    if network is None:
+                    if handover is None:
                         return {"outcome": "unknown"}
-                    if self._kind == "light" and cost(network) > MOST_LIGHT_CELLS:
+                    if self._kind == "light" and cost(self._handed) > MOST_LIGHT_CELLS:
                         return {"outcome": "heavy"}
                     self._make_room()
-                    self._models[digest] = Compiled(network, self._engine_name)
+                    self._models[digest] = Compiled(self._handed, self._engine_name)
                 # The dictionary keeps the order of use.
                 compiled = self._models[digest] = self._models.pop(digest)
                 answers = compiled.answers(JOB.validate_json(job))
@@ -83,6 +87,6 @@ class Worker:
             Reasoner(network, sample=True).beliefs({"C": "yes"})
         for question in asked:
             job = Job(question=question, findings=findings)
-            self.run("", network.digest, job.model_dump_json(), network)
+            self.run("", network.digest, job.model_dump_json(), Handover.of(network, Network()))
         # Libraries hold a million objects that the collector would otherwise keep walking through.
         gc.freeze()

@@ -35,7 +35,7 @@ def lane_without_a_process(deliver):
         await asyncio.sleep(0)
         return child.run(*pickle.loads(pickled))
 
-    own._child = SimpleNamespace(alive=True, call=call, end=lambda: None)
+    own._child = SimpleNamespace(alive=True, network=Network(), call=call, end=lambda: None)
     return own
 
 
