@@ -86,7 +86,8 @@ class Solution:
         """Each chance node, the first decision that could see it, the total, and if optimal."""
         solved, decider = self._solved, self._decider
         later = {each: solved.diagram.below(each) for each in solved.problem.allowed}
-        upstream = set(range(len(decider.nodes))).difference(later, *later.values())
+        # With the auxiliary nodes of any noisy-MAX, without which a node would lack a parent.
+        upstream = set(solved.problem.families).difference(later, *later.values())
         totals = totals_with_each_seen(solved.problem, decider.known, upstream) if later else {}
         for place, node in enumerate(decider.nodes):
             able = [each for each, below in later.items() if place not in below]

@@ -132,6 +132,17 @@ def test_the_value_of_information_is_that_of_more_arcs(view, memory):
                 assert found.expected_utility + each.value == pytest.approx(best)
 
 
+def test_the_value_of_seeing_a_noisy_max_with_many_causes():
+    parts = {f"C{at}": Part("chance", 2, [], np.array([0.5, 0.5])) for at in range(10)}
+    quiet = 0.9 ** np.indices([2] * 10).sum(axis=0)
+    parts["Effect"] = Part("chance", 2, list(parts), np.stack([quiet, 1 - quiet], axis=-1))
+    parts["Guess"] = Part("decision", 2, [])
+    parts["Right"] = Part("utility", 0, ["Effect", "Guess"], np.eye(2))
+    network = edit(document(parts), "use_noisy_max", node="Effect", order=["0", "1"])
+    best = inference.value_of_information(network).candidates[0]
+    assert (best.node, best.value) == ("Effect", pytest.approx(1 - 0.95**10))
+
+
 def test_a_finding_that_depends_on_an_open_decision_is_explained():
     with pytest.raises(DecisionError, match=r"'Result' cannot be known yet.*for 'Test'") as caught:
         inference.Engine(OIL).beliefs({"Result": "open"})
