@@ -219,6 +219,9 @@ class Assignment:
                 f"The data does not say what was decided for {listing(open_)}, so every option "
                 "counts as equally likely."
             )
+        given = (n for n in self.nodes if self.matching.decided.keys() & {n.id, n.name})
+        if others := [node.label for node in given if node.kind != "decision"]:
+            yield f"These are not decisions, so nothing was decided for them: {listing(others)}."
         for role in self.roles:
             hinted = role.use is None and guessing.is_named_like_weight(role.name)
             if reason := guessing.weight_hint(self.values(role)) if hinted else role.reason:

@@ -32,12 +32,13 @@ def unambiguous(pairs: Iterable[tuple[Key, Meaning]]) -> dict[Key, Meaning]:
     return {key: meaning for key, meaning in found.items() if key not in clashes}
 
 
-def _synonyms(node: Node | None) -> dict[str, int]:
-    """The other ways to write the states of a node that is yes or no."""
+def _synonyms(node: Node | None, missing: Iterable[str]) -> dict[str, int]:
+    """The other ways to write the states of a node that is yes or no, unless they mean missing."""
     names = [folded(name) for name in node.states] if node and not node.numeric else []
     for sides in ((_YES, _NO), (_NO, _YES)):
         if len(names) == 2 and names[0] in sides[0] and names[1] in sides[1]:
-            return {word: at for at, side in enumerate(sides) for word in side}
+            taken = set(map(folded, missing))
+            return {word: at for at, side in enumerate(sides) for word in side if word not in taken}
     return {}
 
 
@@ -108,7 +109,8 @@ class Values:
             value: MISSING if name is None else known.get(name, known.get(folded(name), UNMATCHED))
             for value, name in self.own.values.items()
         }
-        return self._places([self._gaps, _synonyms(node), titles, names, given], node)
+        synonyms = _synonyms(node, self.matching.missing)
+        return self._places([self._gaps, synonyms, titles, names, given], node)
 
     def _places(self, layers: list[Mapping[str, int]], node: Node | None) -> States:
         """A later layer overrules an earlier one. Exact text goes before numbers and loose text."""

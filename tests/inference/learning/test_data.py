@@ -217,6 +217,8 @@ def test_names_match_however_their_words_are_parted_but_numbers_and_units_count(
 def test_a_yes_or_no_node_takes_the_other_words_for_those(file):
     network = build(Trout=("Absent Present", "", None))
     assert states_of(network, file("Trout\n1\n0\nY\nFALSE\n")) == [[1], [0], [1], [0]]
+    unknown = {"missing": ["0", "N"]}
+    assert states_of(network, file("Trout\n0\n0.0\nn\nno\n"), unknown) == [[-1], [-1], [-1], [0]]
 
 
 def test_a_preview_counts_the_numbers_in_each_interval_and_leaves_out_notes(site):
@@ -253,6 +255,11 @@ def test_a_decision_can_be_given_for_every_row(file):
     assert scored["P(Weed=many)"].tolist() == pytest.approx([0.6] * 3)
     first = row_findings(network, inference.read_data(data), matching, 0, 1)[0]
     assert first.findings[-1].state == shift.given[first.findings[-1].node]
+
+
+def test_only_a_decision_can_be_given_for_every_row(file):
+    fitted = inference.fit(treated(), file("Wet\nyes\n"), matching={"decided": {"Weed": "few"}})
+    assert any("nothing was decided for them: 'Weed'" in notice for notice in fitted.notices)
 
 
 def test_a_matching_maps_columns_values_and_weights(site, file):
