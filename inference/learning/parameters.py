@@ -170,8 +170,8 @@ def fit_cases(
         old = tables[key]
         own = values[start:end].reshape(old.values.shape)
         cases_behind = totals[start:end].reshape(old.values.shape)[..., :1]
-        given = old.values if old.counts is None else old.prior
-        tables[key] = Table(old.axes, own, None, cases_behind, given if blended else None)
+        given = old.before_learning() if blended else None
+        tables[key] = Table(old.axes, own, None, cases_behind, given)
     chosen = _chance_of_choices(network, cases, log_chances)
     fit, curve = _total(cases, log_chances) - chosen, [each - chosen for each in curve]
     return Fitted(replace(network, tables=tables), fit, curve, notices)

@@ -156,7 +156,7 @@ def relearn(
     tables = {
         key: table
         if table.counts is None or network.nodes[key[0]].locked
-        else _before_learning(table)
+        else Table(table.axes, table.before_learning())
         for key, table in network.tables.items()
     }
     network, search = replace(network, tables=tables), _search_of(network)
@@ -169,10 +169,6 @@ def relearn(
         proposal = propose(network, cases, search, progress=within(progress, 0, 0.6))
         network = with_arcs(network, proposal.pairs, search)
     return fit_cases(network, cases, options, within(progress, 0.6 * bool(search), 1)).network
-
-
-def _before_learning(table: Table) -> Table:
-    return Table.unfilled(table.axes) if table.prior is None else Table(table.axes, table.prior)
 
 
 def _search_of(network: Network) -> Search | None:

@@ -80,8 +80,12 @@ def average(table: Table, parent_ids: Collection[str], joint: Floats) -> Table:
     values = values / weights.sum(axis=places)[..., None] if table.is_utility else rescaled(values)
     values[np.isnan(table.values).all(axis=places)] = np.nan
     axes = tuple(axis for axis in table.axes if axis.node not in parent_ids)
-    counts = None if table.counts is None else table.counts.sum(axis=places)
-    return Table(axes, values, None, counts)
+    if table.counts is None:
+        return Table(axes, values)
+    counts = np.nansum(table.counts, axis=places)
+    counts[np.isnan(table.counts).all(axis=places)] = np.nan
+    prior = average(Table(table.axes, table.before_learning()), parent_ids, joint).values
+    return Table(axes, values, None, counts, prior)
 
 
 def merge_rows(table: Table, parent_id: str, state_id: str, heir_id: str, joint: Floats) -> Table:
@@ -103,7 +107,7 @@ def merge_rows(table: Table, parent_id: str, state_id: str, heir_id: str, joint:
 
     layers = {
         name: with_heir(getattr(table, name), getattr(merged, name))
-        for name in ("values", "drafts", "counts")
+        for name in ("values", "drafts", "counts", "prior")
     }
     return replace(table, **layers)  # type: ignore[arg-type]
 

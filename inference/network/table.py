@@ -97,6 +97,13 @@ class Table:
     def probabilities(self) -> Floats:
         return as_probabilities(self.values)
 
+    def before_learning(self) -> Floats:
+        """The values without what cases taught. A row that was added since has no count."""
+        if self.counts is None:
+            return self.values
+        prior = np.nan if self.prior is None else self.prior
+        return np.where(np.isnan(self.counts), self.values, prior)
+
     def axis_of(self, node_id: str) -> int:
         return [axis.node for axis in self.axes].index(node_id)
 

@@ -6,7 +6,7 @@ from sklearn import calibration, metrics
 import inference
 from editor.gallery import example
 from inference.learning import validation
-from tests.networks import build, copy_chain, screening
+from tests.networks import build, copy_chain, edit, screening
 
 ALARM = example("alarm")
 
@@ -103,6 +103,22 @@ def test_folds_go_back_to_the_experts_numbers_that_cases_were_blended_into(tmp_p
         for network in (expert, inference.load(tmp_path / "blended.json"))
     )
     assert after == before
+
+
+def test_the_experts_numbers_follow_edits_to_a_blended_table():
+    def expert(network):
+        return network.table(network["Test"]).before_learning()[..., 0].tolist()
+
+    data = pd.DataFrame({"Disease": ["yes", "no"], "Test": ["negative", "positive"]})
+    blended = inference.fit(screening(), data).network
+    # Disease is now (1 + 0.01) / 3 likely.
+    mean = (1.01 * 0.8 + 1.99 * 0.1) / 3
+    assert expert(edit(blended, "remove_nodes", nodes=["Disease"])) == pytest.approx(mean)
+    merged = edit(blended, "remove_state", node="Disease", state="yes", into="no")
+    assert expert(merged) == pytest.approx([mean])
+    grown = edit(blended, "add_state", node="Disease", name="latent")
+    grown = edit(grown, "set_cells", node="Test", rows=[["latent"]], values=[[0.4, 0.6]])
+    assert expert(grown) == expert(inference.fit(grown, data).network) == [0.8, 0.1, 0.4]
 
 
 def test_a_table_of_counts_validates_as_its_cases_would():
