@@ -35,12 +35,13 @@ def _generated_secret_key() -> str:
     return path.read_text().strip()
 
 
-SECRET_KEY = env.str("BELIEFBOARD_SECRET_KEY", "") or lazy(_generated_secret_key, str)()
+# `env` would take a secret that starts with "$" for the name of another variable.
+SECRET_KEY = os.environ.get("BELIEFBOARD_SECRET_KEY") or lazy(_generated_secret_key, str)()
+SITE_PASSWORD = os.environ.get("BELIEFBOARD_SITE_PASSWORD", "")
+
 DEBUG = env.bool("BELIEFBOARD_DEBUG", False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS += env.list("BELIEFBOARD_ALLOWED_HOSTS", default=[])
-
-SITE_PASSWORD = os.environ.get("BELIEFBOARD_SITE_PASSWORD", "")
 
 ENGINE = "compiled"
 OWN_WORKERS = True

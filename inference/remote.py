@@ -117,6 +117,9 @@ def _call(method: str, address: str, **options: Any) -> httpx.Response:
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         hint = " Start one with `beliefboard serve`." if server == USUAL_SERVER else ""
         raise ServerError(f"No Beliefboard server answers at {server} ({error}).{hint}") from None
+    if response.has_redirect_location:
+        moved = response.headers["Location"].rpartition("/api/")[0] or response.headers["Location"]
+        raise ServerError(f"{server} redirects to {moved}. Use the server's own address.")
     kind = response.headers.get("Content-Type", "")
     if response.is_success and not kind.startswith("text/"):
         return response

@@ -4,6 +4,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import httpx
 import pytest
 
 import inference
@@ -192,6 +193,13 @@ def test_refusals_point_at_the_step_and_the_field(server, model):
     reused = server.command(model, type="update_model", name="New", command_id="c")
     assert "earlier add_node" in reused.json()["detail"]
     assert "takes POST" in server.http.get(f"/api/models/{model['id']}/copy").json()["detail"]
+
+
+def test_a_redirect_is_not_followed_but_told(monkeypatch):
+    moved = httpx.Response(308, headers={"Location": "https://models.example/api/models"})
+    monkeypatch.setattr(httpx, "request", lambda *_, **__: moved)
+    with pytest.raises(inference.ModelError, match=r"redirects to https://models\.example\. Use"):
+        inference.publish(screening(), "http://models.example")
 
 
 def test_a_pgmpy_model_is_published_edited_and_fetched_back(server, caplog):

@@ -1,15 +1,21 @@
 import json
 import math
+import os
+import re
+import runpy
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
 
+import editor.settings
 import inference
 from editor import cli
 from editor.gallery import example
 from tests.inference.formats.samples import AB
-from tests.networks import build, copy_chain, rows, screening
+from tests.networks import build, copy_chain, edit, rows, screening
 from tests.server import MANAGE
 
 
@@ -36,6 +42,41 @@ def test_query_prints_json_and_nothing_else(saved):
     assert answer["marginals"]["Disease"]["yes"] == pytest.approx(8 / 107)
     assert answer["log_evidence"] == pytest.approx(math.log(0.107))
     assert (answer["exact"], run.stderr) == (True, "")
+
+
+def test_commands_load_only_the_heavy_libraries_that_they_need(saved, tmp_path):
+    model, names = saved(screening()), re.findall(r"^  (\S+)", cli.USAGE, re.MULTILINE)
+    plain = [["--help"], ["--version"], *([name, "--help"] for name in names)]
+    plain += [["convert", model, "a.net"], ["backup", "all"], ["restore", "all"], ["owner-link"]]
+    numeric = [
+        ["query", model],
+        ["check", "checked.json"],
+        ["sample", model, "-o", "a.csv"],
+        ["fit", model, "a.csv", "-o", "a.json"],
+        ["learn", "a.csv", "-o", "a.json"],
+        ["score", model, "a.csv", "--target", "Test", "-o", "b.csv"],
+        ["validate", model, "a.csv", "--target", "Test"],
+    ]
+    expects = {"type": "bounds", "sentence": "Disease", "high": 0.5}
+    inference.save(edit(screening(), "add_check", expects=expects), tmp_path / "checked.json")
+    script = f"""
+import sys
+from editor import cli
+for lines, unwanted in (({plain}, {{"pgmpy", "numba"}}), ({numeric}, {{"pgmpy"}})):
+    for sys.argv[1:] in lines:
+        try:
+            cli.main()
+        except SystemExit as stop:
+            assert not stop.code, sys.argv
+        assert unwanted.isdisjoint(sys.modules), sys.argv
+"""
+    own = {"PYTHONPATH": str(Path(cli.__file__).parents[1]), "BELIEFBOARD_DATA_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=os.environ | own, check=True)
+
+
+def test_a_secret_key_is_taken_as_it_is_written(monkeypatch):
+    monkeypatch.setenv("BELIEFBOARD_SECRET_KEY", "$ecret")
+    assert runpy.run_path(editor.settings.__file__)["SECRET_KEY"] == "$ecret"
 
 
 def test_query_takes_names_that_hold_an_equals_sign(saved, capsys):

@@ -54,7 +54,8 @@ class Command(PlainCommand):
     def announce(self, host: str, port: int) -> None:
         url = addresses.local_url(host, port)
         self.stdout.write(f"Beliefboard is at {url}")
-        if host in addresses.EVERYWHERE:
+        # These are IPv4 addresses, which a server on "::" does not listen on.
+        if host == "0.0.0.0":
             for other in addresses.network_hosts():
                 self.stdout.write(f"Other machines reach it at http://{other}:{port}/")
         # Output that is not a terminal ends up in logs, where this key does not belong.
