@@ -3,11 +3,14 @@
 from itertools import pairwise
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from inference import Network
 from inference.network.builder import Builder
-from inference.network.commands import COMMAND
+from inference.network.commands import Command
 from inference.network.edits import apply
+
+COMMAND = TypeAdapter(Command)
 
 
 def build(name="Test model", **nodes):

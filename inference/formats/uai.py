@@ -58,9 +58,8 @@ def _read_table(
 ) -> None:
     if size != math.prod(shape):
         raise ModelError(f"The table of '{child}' has {size:,} numbers, not {math.prod(shape):,}.")
-    words = scanner.take(re.compile(rf"(?:\S++\s*+){{{size}}}+")) or scanner.require(
-        _REST, "numbers"
-    )
+    enough = re.compile(rf"(?:\S++\s*+){{{size}}}+")
+    words = scanner.take(enough) or scanner.require(_REST, "numbers")
     rows = numbers(words[0], size, f"the table of '{child}'").reshape(shape)
     with np.errstate(all="ignore"):
         if (np.abs(rows.sum(axis=-1) - 1) > ROUNDING).any():

@@ -95,12 +95,7 @@ def _read_text(file: IO[bytes], progress: Progress) -> Sheet:
             text.seek(0)
             delimiter = _delimiter(start)
             lines = _lines(text, lambda: progress(file.tell() / size, "Reading"))
-            padded = bool(
-                re.search(
-                    f'[{delimiter}] +"[^{delimiter}\n]|[^{delimiter}\n]" +[{delimiter}\n]', start
-                )
-            )
-            sheet = gather(_records(lines, delimiter, padded))
+            sheet = gather(_records(lines, delimiter, _is_padded(start, delimiter)))
         except UnicodeError:
             raise ModelError("The file begins as UTF-16, but is cut short or damaged.") from None
     return replace(sheet, delimiter=delimiter)
@@ -117,6 +112,12 @@ def _delimiter(start: str) -> str:
     sample = re.sub(r"[^\w.,;\t|\n]", "x", re.sub(r"\n\s*\n", "\n", bare))
     dialect = Detector().detect(sample[:20_000], delimiters=present)
     return (dialect and dialect.delimiter) or present[0]
+
+
+def _is_padded(start: str, delimiter: str) -> bool:
+    """Whether spaces stand between a delimiter and a quoted cell."""
+    inner = f"[^{delimiter}\n]"
+    return bool(re.search(f'[{delimiter}] +"{inner}|{inner}" +[{delimiter}\n]', start))
 
 
 def _lines(text: IO[str], tell: Callable[[], None]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StringConstraints, TypeAdapter
+from pydantic import Field, StringConstraints
 
 from inference.network.checks import Expectation
 from inference.network.distributions import FormulaText, Spread, Weight
@@ -398,4 +398,3 @@ class UseFit(BaseCommand):
 
 
 Command = Annotated[Edit | Batch | Undo | Restore | UseFit, Field(discriminator="type")]
-COMMAND: TypeAdapter[Command] = TypeAdapter(Command)

@@ -8,9 +8,9 @@ from django.core.management import BaseCommand, get_commands, load_command_class
 import inference
 from editor.api.routes import api
 from inference.formats import FORMATS
-from inference.network.commands import COMMAND
 from inference.network.formulas.functions import CALLABLE
 from tests.docs.manual import PAGES, ROOT, anchors_of, links_of, rows_of, text_of
+from tests.networks import COMMAND
 
 SETTING = r"BELIEFBOARD_[A-Z_]+"
 SOURCE = "\n".join(

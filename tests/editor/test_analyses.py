@@ -2,10 +2,9 @@ import pytest
 
 import inference
 from editor.gallery import example
-from inference.network.commands import COMMAND
 from inference.network.edits import apply
 from tests.editor.sockets import Page
-from tests.networks import screening
+from tests.networks import COMMAND, screening
 
 POSITIVE = {"evidence": {"Test": "positive"}}
 LIKELY = {"type": "add_check", "expects": {"type": "bounds", "sentence": "Disease", "low": 0.5}}

@@ -9,9 +9,9 @@ from editor import editing
 from editor.documents import access, history, links, store
 from editor.documents.models import Document, Revision, Snapshot
 from inference import ModelError
-from inference.network.commands import COMMAND, AddNode
+from inference.network.commands import AddNode
 from inference.network.edits import apply
-from tests.networks import screening
+from tests.networks import COMMAND, screening
 from tests.random_commands import random_command
 
 pytestmark = pytest.mark.django_db

@@ -7,7 +7,7 @@ from inference.errors import LimitError, ModelError
 from inference.formats.net import expressions, nodes
 from inference.formats.net.classes import Scope, scopes
 from inference.formats.net.syntax import COMMENTS, Block, Potential, parse
-from inference.formats.reading import numbers, shorten
+from inference.formats.reading import PLACEHOLDERS, numbers, shorten
 from inference.formats.scanner import Scanner
 from inference.network.builder import Builder, Imported
 from inference.network.fields import Position, listing
@@ -18,7 +18,6 @@ _UNDERSTOOD = re.compile(
     r"|data|experience|model_nodes|model_data|BB_\w+"
 )
 _SETTING = re.compile(r"HR|UnBBayes_|jengine|node_size|tree|software|excludepolicy|ismapvariable")
-_PLACEHOLDERS = ("unnamedBN", "unknown")
 _FUNCTIONS = "Function nodes are worked out from the beliefs, and were left out: {}."
 _FROZEN = "The tables of {} are as last saved, and no longer follow Hugin's functions."
 _GENERATED = "The expressions of {} were replaced by the tables that Hugin made from them."
@@ -184,7 +183,7 @@ class _Reader:
             )
         name = nodes.exact(main, "name", "BB_name") or main.name
         return builder.build(
-            name="" if name in _PLACEHOLDERS and "BB_top" not in main.attributes else name,
+            name="" if name in PLACEHOLDERS and "BB_top" not in main.attributes else name,
             memory="limited" if limited else "full",
             **nodes.prose(main),
         )

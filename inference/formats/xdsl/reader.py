@@ -28,6 +28,7 @@ _PARTS = {
 }  # fmt: skip
 _SINGLE_PARTS = _PARTS - {"state", "property"}
 _ROLES = ("contemporal", "plate", "anchor", "terminal")
+_EVIDENCE_FIELDS = {"node", "state", "value", "slice"}
 _USUAL_SLICES = "10"
 
 
@@ -128,21 +129,16 @@ class _Reader:
             or self._elements[element.attrib["id"]].tag not in _DISCRETE
         ):
             raise ModelError(f"'{identifier}' looks back in time, but has no table to do so with.")
-        order, stages = (
-            whole_number(element.get("order", ""), "order"),
-            self._later[element.attrib["id"]],
-        )
+        order = whole_number(element.get("order", ""), "order")
+        stages = self._later[element.attrib["id"]]
         if not order or stages.setdefault(order, element) is not element:
             raise ModelError(f"'{identifier}' has two tables for step {order}.")
         if len(stages) > MOST_PARENTS:
             raise ModelError(f"'{identifier}' can have at most {MOST_PARENTS} different delays.")
 
     def _add_node(self, element: Element) -> str:
-        identifier, builder, properties = (
-            element.attrib["id"],
-            self._builder,
-            properties_of(element),
-        )
+        identifier, builder = element.attrib["id"], self._builder
+        properties = properties_of(element)
         name = self._names[identifier] = properties.pop("full_name", identifier)
         kind = "utility" if element.tag in COMBINERS else element.tag
         kind = kind if kind in ("decision", "utility") else "chance"
@@ -234,12 +230,7 @@ class _Reader:
 
     def _finding(self, evidence: Element) -> Finding | None:
         identifier = evidence.get("node", "")
-        if identifier not in self._names or evidence.attrib.keys() - {
-            "node",
-            "state",
-            "value",
-            "slice",
-        }:
+        if identifier not in self._names or evidence.attrib.keys() - _EVIDENCE_FIELDS:
             return None
         node = self._builder.node(self._names[identifier])
         usual = self._horizon if self._roles[identifier] == "terminal" else 0

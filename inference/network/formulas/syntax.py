@@ -119,7 +119,9 @@ class _Parser:
         return self._tokens[self._at - 1]
 
     def skip(self, symbol: str) -> bool:
-        return self._symbol == symbol and bool(self._take())
+        if found := self._symbol == symbol:
+            self._take()
+        return found
 
     def _expect(self, symbol: str) -> None:
         if not self.skip(symbol):
@@ -185,8 +187,7 @@ class _Parser:
     def _arguments(self) -> list[Expression]:
         self._expect("(")
         arguments = [] if self._symbol == ")" else [self.expression()]
-        while self._symbol == ",":
-            self._take()
+        while self.skip(","):
             arguments.append(self.expression())
         self._expect(")")
         return arguments

@@ -6,10 +6,9 @@ import inference
 from editor import gallery
 from inference import Held, ImpossibleFindings, LimitError, ModelError
 from inference.errors import FormulaError
-from inference.network.commands import COMMAND
 from inference.network.edits import apply
 from tests.inference.engine.models import grid
-from tests.networks import build, copy_chain, intervals, screening
+from tests.networks import COMMAND, build, copy_chain, intervals, screening
 
 CANCER = "Lung cancer", "present"
 XRAY = {"X-ray": "abnormal"}

@@ -3,10 +3,9 @@ import random
 import pytest
 
 from inference import ModelError
-from inference.network.commands import COMMAND
 from inference.network.differences import differences, summary
 from inference.network.edits import apply
-from tests.networks import screening
+from tests.networks import COMMAND, screening
 from tests.random_commands import random_command
 
 ARC = {"parent": "Disease", "child": "Test"}

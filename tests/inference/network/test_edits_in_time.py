@@ -5,11 +5,11 @@ import pytest
 
 from inference import DecisionError, Engine, LimitError, ModelError, Network
 from inference.formats import native
-from inference.network.commands import COMMAND
 from inference.network.differences import summary
 from inference.network.edits import apply
 from inference.network.patch import undo
 from inference.network.status import status
+from tests.networks import COMMAND
 from tests.random_commands import random_command_in_time
 
 

@@ -8,10 +8,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from inference import Engine, ModelError, Network
-from inference.network.commands import COMMAND
 from inference.network.edits import apply, excerpt
 from inference.network.stored_network import StoredNetwork
-from tests.networks import edit, joint
+from tests.networks import COMMAND, edit, joint
 from tests.random_commands import NAMES, random_command
 
 

@@ -6,10 +6,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from inference import Engine, LimitError, ModelError, Network, formats
-from inference.network.commands import COMMAND
 from inference.network.edits import apply, excerpt
 from inference.network.status import status
-from tests.networks import build, edit, intervals, rows, screening, values
+from tests.networks import COMMAND, build, edit, intervals, rows, screening, values
 
 LEVELS = ["low", "medium", "high"]
 

@@ -1,11 +1,10 @@
 import pytest
 
 from inference import ModelError, formats
-from inference.network.commands import COMMAND
 from inference.network.edits import apply
 from inference.network.findings import evidence, resolve
 from inference.network.patch import undo
-from tests.networks import build
+from tests.networks import COMMAND, build
 
 
 def edit(network, **command):
