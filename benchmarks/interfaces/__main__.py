@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
+import inference
 from benchmarks.interfaces.callers import Callers, Work
 from benchmarks.interfaces.features import FEATURES, Case, Feature
 from benchmarks.interfaces.page import Pages
@@ -46,6 +47,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="chooses the models and findings")
     arguments = parser.parse_args()
     logging.getLogger("inference").setLevel(logging.ERROR)
+    # benchmarks.starts times the imports.
+    inference.Engine(inference.Network()).beliefs()
     with ExitStack() as stack:
 
         def folder() -> Path:

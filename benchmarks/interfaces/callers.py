@@ -17,9 +17,8 @@ Work = Callable[[], object]
 
 class Callers:
     def __init__(self, server: Server, stack: ExitStack) -> None:
-        self._server, self._stack = server, stack
+        self._server, self._sockets = server, stack.enter_context(ExitStack())
         self._models: dict[Path, Any] = {}
-        self._sockets: dict[Path, Page] = {}
         self._analysts: dict[Path, Analyst] = {}
 
     def stored(self, case: Case) -> Any:
@@ -87,16 +86,15 @@ class Callers:
                     return _query(visitor, [])
 
             return opening
-        if case.file not in self._sockets:
-            model = self.stored(case)
-            page = Page(self._server, model, model["edit_key"])
-            self._sockets[case.file] = self._stack.enter_context(page)
-        page, findings = self._sockets[case.file], _listed(case)
+        self._sockets.close()
+        model, findings = self.stored(case), _listed(case)
+        page = Page(self._server, model, model["edit_key"], ping_interval=None)
+        self._sockets.enter_context(page)
         match message["type"]:
             case "query":
                 return lambda: _query(page, findings, message["filtered"])
             case "set_cells":
-                return lambda: (page.edit(**message), _query(page, []))
+                return lambda: (page.command(**message), _awaited(page, "ack"), _query(page, []))
 
         def asking() -> object:
             page.send(type="ask", seq=next(page.seqs), findings=findings, question=message)
@@ -119,7 +117,7 @@ def _query(page: Page, findings: list[Message], filtered: bool = False) -> objec
 
 
 def _awaited(page: Page, kind: str) -> object:
-    while (message := page.receive())["type"] == "patch":
+    while (message := page.receive())["type"] in ("patch", "peer", "left"):
         pass
     if message["type"] != kind:
         raise RuntimeError(f"The server answered {message}.")

@@ -98,6 +98,8 @@ def _typed(board: Board, case: Case) -> Work:
     board.press("ControlOrMeta+a", "Delete", "Home")
     board.type(typed)
     board.saved()
+    # The bars for the cells so far must not be taken for those of the last.
+    board.page.wait_for_timeout(2_000)
     return _until(board.page, BARS, lambda: board.press("Enter"))
 
 
