@@ -12,32 +12,49 @@ from tests.server import Server
 
 # Playwright's own waits look only now and then.
 UNTIL = """async ([selector, before]) => {
-    for (;;) {
+    for (const began = Date.now(); Date.now() - began < 120000; ) {
         await new Promise(requestAnimationFrame);
         const refusal = document.querySelector(".refusal")?.textContent;
         if (refusal) throw new Error(refusal);
         const text = document.querySelector(selector)?.textContent;
         if (text !== undefined && text !== before) return new Promise((done) => setTimeout(done));
     }
+    throw new Error(`${selector} did not appear.`);
 }"""
 BARS = '.outline ul[aria-busy="false"] .outline-state span:last-child:not(:empty)'
-ANSWER = '.answer[aria-busy="false"]'
+# Leaves a mark for each answer, since some show only on the canvas.
+MARKING = """window.WebSocket = class extends WebSocket {
+    constructor(address) {
+        super(address);
+        this.addEventListener("message", ({ data }) => {
+            const topic = data.match?.(/"topic": ?"(\\w+)"/)?.[1];
+            const name = typeof data === "string" ? topic : "query";
+            document.head.append(Object.assign(document.createElement("meta"), { name }));
+        });
+    }
+}"""
 # What to type into Find.
 ANALYSES = {
     "why": "Why this number?",
+    "sentence": "Ask for any chance",
     "information": "What should I find out next?",
     "sensitivity": "Which of my numbers matter?",
+    "influence": "Arc thickness by strength",
+    "effect": "Seeing and doing",
     "relevance": "Which nodes bear on it?",
     "explanations": "What best explains the findings?",
+    "scenarios": "Scenarios",
     "solution": "What should I do?",
     "value": "What should I find out next?",
 }
+MODES = {"query": "filtering", "path": "most probable path"}
 # The step of the Data tab, and the button that starts it.
 JOBS = {
     "fit": ("Tables", "Learn the tables"),
     "learn": ("Structure", "Propose arcs"),
     "validate": ("Validate", "Test the model"),
     "score": ("Score", "Score every row"),
+    "sample": ("Sample", "Draw the cases"),
 }
 
 
@@ -50,26 +67,24 @@ class Pages:
             context.close()
         message = feature.message(case) if feature.message else {}
         page = self._browser.new_page(viewport={"width": 1440, "height": 900})
-        page.set_default_timeout(120_000)
-        kind = message.get("type")
+        page.set_default_timeout(60_000)
+        page.add_init_script(MARKING)
+        kind = message.get("type", "")
         if kind == "open":
             address = self._server.create(case.unseen())["edit_url"]
             return _until(page, BARS, lambda: page.goto(address, wait_until="commit"))
-        if kind in ANALYSES:
-            board = self._opened(page, self._callers.stored(case), case)
-            if kind != "value":
-                board.find(case.target)
-            board.press("ControlOrMeta+k")
-            page.keyboard.insert_text(ANALYSES[kind])
-            return _until(page, ANSWER, lambda: board.press("Enter"))
-        if kind == "query" and not message["filtered"]:
-            self._opened(page, self._callers.stored(case), case)
-            return _click(page, case)
-        if kind == "set_cells":
-            return _typed(self._opened(page, self._callers.stored(case), case), case)
         if kind == "preview" or kind in JOBS:
             return _job(self._opened(page, self._server.create(case.file), case), case, kind)
-        return None
+        board = self._opened(page, self._callers.stored(case), case)
+        if kind in ANALYSES:
+            return _analysis(board, case, kind)
+        if kind == "query" and not message["filtered"]:
+            return _click(page, case)
+        if kind in MODES:
+            page.get_by_role("radio", name=MODES[kind]).focus()
+            return _answered(page, kind, "Space")
+        # The page runs the checks unasked, so no gesture waits for them.
+        return {"set_cells": _typed, "download": _download}.get(kind, lambda *_: None)(board, case)
 
     def _opened(self, page: Page, model: Any, case: Case) -> Board:
         seen = [(case.network.unrolled[name], state) for name, state in case.findings.items()]
@@ -82,6 +97,41 @@ def _until(page: Page, selector: str, gesture: Callable[[], object]) -> Work:
     """The work ends when the element appears, or its text changes."""
     before = page.evaluate("(at) => document.querySelector(at)?.textContent", selector)
     return lambda: (gesture(), page.evaluate(UNTIL, [selector, before]))
+
+
+def _answered(page: Page, topic: str, key: str) -> Work:
+    mark = f'meta[name="{topic}"]'
+    page.locator(mark).evaluate_all("marks => marks.forEach((mark) => mark.remove())")
+    return _until(page, mark, lambda: page.keyboard.press(key))
+
+
+def _analysis(board: Board, case: Case, kind: str) -> Work:
+    page = board.page
+    if kind not in ("value", "scenarios"):
+        board.find(case.target)
+    board.press("ControlOrMeta+k")
+    page.keyboard.insert_text(ANALYSES[kind])
+    if kind == "sentence":
+        board.press("Enter")
+        page.locator('[aria-label="Sentence"]').fill(f"{case.sentence} ")
+    elif kind == "effect":
+        board.press("Enter")
+        page.locator(".side button", has_text="Choose").first.click()
+        page.keyboard.insert_text(case.cause)
+    return _answered(page, kind, "Enter")
+
+
+def _download(board: Board, case: Case) -> Work:
+    board.find("Download…")
+    button = board.page.locator("dialog button", has_text=".xdsl")
+    button.focus()
+
+    def work() -> object:
+        with board.page.expect_download() as download:
+            board.press("Enter")
+        return download.value.path()
+
+    return work
 
 
 def _click(page: Page, case: Case) -> Work:
@@ -121,6 +171,8 @@ def _job(board: Board, case: Case, kind: str) -> Work:
     if kind in ("validate", "score"):
         step.locator(".node-picker").first.click()
         board.type(f"{case.target}\n")
+    if kind == "sample":
+        step.get_by_label("Cases").fill(str(case.workload.size.rows))
     step.get_by_role("button", name=start).focus()
     result = ".chosen-count" if kind == "learn" else ".answer:not([aria-busy])"
     return _until(page, result, lambda: board.press("Enter"))
