@@ -124,7 +124,7 @@ def test_nodes_are_set_out_in_rows_if_layout_fails(page):
 def test_automatic_layout_is_one_undo_step(page, server):
     board = StoredBoard(page, server)
     before = [node.position for node in board.stored()]
-    board.choose("Edit", "Automatic layout")
+    board.choose("Arrange", "Automatic layout")
     expect(board.button("Undo")).to_be_enabled()
     assert [node.position for node in board.stored()] != before
     board.button("Undo").click()

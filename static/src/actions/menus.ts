@@ -36,10 +36,10 @@ export const MENU_BAR: Record<string, Sections> = {
     [a.cut, a.copySelection, a.paste, a.duplicate, a.remove],
     [a.addNode, a.addDecision, a.addUtility, a.addNote],
     [a.arcTool, a.arcTo, a.reverseArc, a.rename, a.table],
-    [a.selectAll, a.layOut],
+    [a.selectAll],
     [...Object.values(findingActions), a.retract, a.clearFindings],
   ],
-  Arrange: [Object.values(lining), Object.values(grouping), colouring],
+  Arrange: [[a.layOut], Object.values(lining), Object.values(grouping), colouring],
   Model: [Object.values(modelling), [a.addTime, a.steps], Object.values(converting), analysing],
   View: [
     [a.zoomIn, a.zoomOut, a.actualSize, a.fit],
