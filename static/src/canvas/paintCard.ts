@@ -35,7 +35,7 @@ import {
   trackBox,
 } from "./geometry";
 import { fillCard, paintToken, strokeCard } from "./outlines";
-import { paintExpectedValue, paintFoot, paintVerdict, paintWorth } from "./paintDecision";
+import { paintExpectedValue, paintVerdict, paintWorth } from "./paintDecision";
 import { fillBox, type Look, type Pen, strokeBox, tintBox, write } from "./pen";
 import { OUTLINE_ZOOM } from "./scene";
 import { FONTS, shorten, textWidth } from "./text";
@@ -272,7 +272,7 @@ export function paintCard(pen: Pen, card: Card, { zoom, lengths, still }: Look):
     fillCard(pen, card, node.colour, header);
     pen.globalAlpha = 1;
   } else fillCard(pen, card, colours.border, { ...header, y: card.y + HEADER - 1, height: 1 });
-  if (node.kind === "decision") paintFoot(pen, card);
+  if (node.kind === "decision") fillCard(pen, card, colours.surfaceMuted, noteBox(card));
   else if (card.note) paintNote(pen, card, readable, still);
   // A firmer line lets the corners of the rarer shapes be told from afar.
   const [line, weight] = node.kind === "chance" ? [colours.outline, 1] : [colours.muted, 1.5];

@@ -2,7 +2,7 @@
 
 import { expectedValueOf, hasUtilities, type Options } from "../decisions/readings";
 import { type Card, centre, inset, lineBox, noteBox, PADDING, type Point } from "./geometry";
-import { fillCard, fillPolygon } from "./outlines";
+import { fillPolygon } from "./outlines";
 import { type Pen, write } from "./pen";
 import { FONTS, textWidth } from "./text";
 import { theme } from "./theme";
@@ -39,10 +39,6 @@ export function paintVerdict(pen: Pen, card: Card, options?: Options, still?: bo
   const verdict = hasUtilities.value ? (options?.verdict ?? "") : "No utility to judge by yet";
   write(pen, verdict, { x: card.x + PADDING, y }, FONTS.small, options ? text : muted, room);
   if (link) write(pen, link, { x: right, y }, FONTS.small, accentText);
-}
-
-export function paintFoot(pen: Pen, card: Card): void {
-  fillCard(pen, card, theme.value.surfaceMuted, noteBox(card));
 }
 
 export function paintExpectedValue(pen: Pen, card: Card, readable: boolean): void {
