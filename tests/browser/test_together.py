@@ -100,6 +100,11 @@ def test_following_a_presenter_until_one_clicks_oneself(page, new_context, serve
         # The view travels in whole units, which can tip the rounding of the zoom.
         near = "|".join(str(round(100 * ada.zoom()) + off) for off in (-1, 0, 1))
         expect(visitor.zoom_level).to_have_text(re.compile(f"^({near})%$"))
+    else:
+        # The cards span 608 units, so they fill 390 pixels at about half size.
+        visitor.button("Canvas").tap()
+        expect(visitor.zoom_level).to_have_text(re.compile(r"^5\d%$"))
+        visitor.button("List").tap()
     expect(visitor.notices).to_contain_text("Following Ada")
     passes_axe(visitor.page)
 
