@@ -2,6 +2,7 @@
 
 import { utilityText } from "../decisions/wording";
 import { isNumeric, moments } from "../shared/moments";
+import { pastTie } from "../shared/numbers";
 import { errorsOf, marginalOf } from "../store/beliefs";
 import type { NodeRecord } from "../store/protocol";
 
@@ -28,7 +29,7 @@ export function meanText(node: NodeRecord, marginal: ArrayLike<number>, sampled?
   const { mean, deviation } = found;
   const power = (value: number) => Math.floor(Math.log10(Math.abs(value)));
   const written = (value: number, digits: number) => {
-    const rounded = digits < 1 ? 0 : Number(value.toPrecision(Math.min(6, digits)));
+    const rounded = digits < 1 ? 0 : Number(pastTie(value).toPrecision(Math.min(6, digits)));
     const plain = rounded === 0 || (power(rounded) > -5 && power(rounded) < 9);
     return plain
       ? rounded.toLocaleString("en", { maximumFractionDigits: 12 })
