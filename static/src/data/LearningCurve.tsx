@@ -1,20 +1,23 @@
+import { counted } from "../shared/wording";
+
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [290, 104, 62, 284, 7, 84];
 
-/** What EM climbs, after each iteration. */
+/** What EM climbs, at the start and after each round. */
 export function LearningCurve({ curve }: { curve: number[] }) {
+  const rounds = curve.length - 1;
   const [low, high] = [Math.min(...curve), Math.max(...curve)];
-  const x = (at: number) => LEFT + (at / (curve.length - 1)) * (RIGHT - LEFT);
+  const x = (at: number) => LEFT + (at / rounds) * (RIGHT - LEFT);
   const y = (fit: number) => BOTTOM - ((fit - low) / (high - low || 1)) * (BOTTOM - TOP);
   const written = (fit: number) => fit.toLocaleString("en", { maximumSignificantDigits: 6 });
   return (
     <details>
-      <summary>Gaps were filled in, over {curve.length} rounds</summary>
+      <summary>Gaps were filled in, over {counted(rounds, "round")}</summary>
       <small class="term">EM: log likelihood plus log prior</small>
       <svg
         class="curve"
         viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
         role="img"
-        aria-label={`In ${curve.length} rounds, the fit rose from ${written(low)} to ${written(high)}`}
+        aria-label={`In ${counted(rounds, "round")}, the fit rose from ${written(low)} to ${written(high)}`}
       >
         <path d={`M${LEFT} ${TOP}V${BOTTOM}H${RIGHT}`} />
         <polyline points={curve.map((fit, at) => `${x(at)},${y(fit)}`).join(" ")} />
@@ -24,10 +27,10 @@ export function LearningCurve({ curve }: { curve: number[] }) {
           </text>
         ))}
         <text x={LEFT} y={BOTTOM + 15}>
-          round 1
+          start
         </text>
         <text x={RIGHT} y={BOTTOM + 15} text-anchor="end">
-          {curve.length}
+          {rounds}
         </text>
       </svg>
     </details>

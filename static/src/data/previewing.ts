@@ -43,7 +43,7 @@ function inherit({ columns }: Preview): void {
     keepWithDataset({
       matching: { columns: Object.fromEntries(shared), missing: matching.missing },
     });
-    notify(`Columns that ${name} has too are read as they are there.`);
+    notify(`Your corrections to ${name} were applied to this file too.`);
     return;
   }
 }
