@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from inference.network.builder import Builder
+from inference.network.records import State
 from tests.browser.drivers import Board, StoredBoard
 
 PRIOR = ("present 1.0%", "absent 99.0%")
@@ -124,9 +125,11 @@ def test_a_column_of_a_histogram_is_named_and_observed(page, server):
 def test_a_tie_rounds_up_whatever_its_last_digits(page, server):
     builder = Builder()
     for name, noise in {"Below": -1e-15, "Above": 1e-15}.items():
-        builder.add_node(name, ["yes", "no"], position=(0, noise * 1e17))
+        states = [State(id="yes", name="yes", value=10), State(id="no", name="no", value=0)]
+        builder.add_node(name, states, position=(0, noise * 1e17))
         builder.set_parents(name, [])
         builder.set_table(name, [0.4125 + noise, 0.5875 - noise])
     board = StoredBoard(page, server, builder.build().network)
     board.reads("Below", "yes 41.3%", "no 58.8%")
     board.reads("Above", "yes 41.3%", "no 58.8%")
+    expect(board.outline.get_by_text("mean 4.13 ±")).to_have_count(2)
