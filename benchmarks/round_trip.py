@@ -10,6 +10,7 @@ from benchmarks.contestants import Findings
 from benchmarks.networks import BNLEARN, Node
 from benchmarks.report import Result, Times, compared, duration, line, mean_ratio
 from benchmarks.server import Visitor, serving, visiting
+from tests.server import Server
 
 FEWEST_NODES = 30
 LIGHT, HEAVY = "alarm", ("link", "munin1")
@@ -20,18 +21,18 @@ PAUSE_SECONDS = 0.006
 def round_trip_tables(
     results: list[Result], networks: Mapping[str, list[Node]], clicks: Mapping[str, list[Findings]]
 ) -> Iterator[str]:
-    with serving() as address:
+    with serving() as server:
         # This comes first, while no worker has met the heavy networks.
         if LIGHT in networks:
             heavy = {name: networks[name] for name in HEAVY if name in networks}
-            yield from _beside_others(address, networks[LIGHT], clicks[LIGHT], heavy)
+            yield from _beside_others(server, networks[LIGHT], clicks[LIGHT], heavy)
         yield "| Network | Round trip | Peer's click, in process | Ratio |"
         yield "|---|--:|--:|--:|"
         trips = {}
         for result in results:
             if result.nodes >= FEWEST_NODES and result.click:
                 name = result.network
-                with visiting(address, networks[name]) as visitor:
+                with visiting(server, networks[name]) as visitor:
                     visitor.click({})
                     seconds = [_click(visitor, each) for each in clicks[name][: result.clicks]]
                 trips[name] = Times(fmean(seconds), result.click.theirs)
@@ -43,15 +44,15 @@ def round_trip_tables(
 
 
 def _beside_others(
-    address: str, light: list[Node], clicks: list[Findings], heavy: Mapping[str, list[Node]]
+    server: Server, light: list[Node], clicks: list[Findings], heavy: Mapping[str, list[Node]]
 ) -> Iterator[str]:
     yield f"| Round trips on {LIGHT} | Clicks | Median | Slowest | The other's first answer |"
     yield "|---|--:|--:|--:|--:|"
-    with visiting(address, light) as visitor, ThreadPoolExecutor(1) as pool:
+    with visiting(server, light) as visitor, ThreadPoolExecutor(1) as pool:
         visitor.click({})
         yield line("alone", *_spread([_click(visitor, each) for each in clicks]), "")
         for name, nodes in heavy.items():
-            with visiting(address, nodes) as other:
+            with visiting(server, nodes) as other:
                 opening, seconds = pool.submit(other.click, {}), []
                 for findings in itertools.cycle(clicks):
                     seconds.append(_click(visitor, findings))
