@@ -1,9 +1,7 @@
 """Ranking by mutual information beside pyAgrum, and all derivatives beside one propagation."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from statistics import median
-from typing import Any
 
 import numpy as np
 
@@ -12,14 +10,9 @@ from benchmarks.clicks import MOST_HELD, sample_cases
 from benchmarks.contestants import Findings, Pyagrum, document
 from benchmarks.networks import BNLEARN, Node
 from benchmarks.report import Times, compared, duration, line
+from benchmarks.timing import timed
 
 TRIALS = 5
-
-
-def _timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
-    began = time.perf_counter()
-    result = work(*arguments)
-    return time.perf_counter() - began, result
 
 
 def _questions(nodes: list[Node], count: int, seed: int) -> Iterator[tuple[int, Findings]]:
@@ -67,10 +60,10 @@ def _ranking_row(name: str, seed: int) -> str:
     pairs: list[float] = []
     states: list[float] = []
     for target, findings in _questions(nodes, 3, seed):
-        seconds, found = _timed(inference.mutual_information, engine, str(target), _named(findings))
+        seconds, found = timed(inference.mutual_information, engine, str(target), _named(findings))
         ours.append(seconds)
         for times, method in ((pairs, _by_pairs), (states, _by_states)):
-            seconds, theirs = _timed(method, peer, target, findings)
+            seconds, theirs = timed(method, peer, target, findings)
             times.append(seconds)
             gaps = (abs(bits - found.get(str(node), bits)) for node, bits in theirs.items())
             difference = max(difference, *gaps)
@@ -84,9 +77,9 @@ def _derivatives_row(count: int, seed: int) -> str:
     nodes = BNLEARN["munin"]()
     network = document(nodes)
     # A new engine has no message that it could keep.
-    full = median(_timed(inference.Engine(network).beliefs)[0] for _ in range(TRIALS))
+    full = median(timed(inference.Engine(network).beliefs)[0] for _ in range(TRIALS))
     times = [
-        _timed(inference.derivatives, network, str(target), None, _named(findings))[0]
+        timed(inference.derivatives, network, str(target), None, _named(findings))[0]
         for target, findings in _questions(nodes, count, seed)
     ]
     spread = (f"{duration(each)} ({each / full:.1f})" for each in (median(times), max(times)))

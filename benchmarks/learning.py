@@ -14,6 +14,7 @@ import inference
 from benchmarks.contestants import Pyagrum, document
 from benchmarks.networks import BNLEARN, Node, band
 from benchmarks.report import Times, compared, duration, line
+from benchmarks.timing import timed
 from inference.learning.cases import MISSING, Cases
 from inference.learning.columns import Coded
 from inference.learning.inferring import draw
@@ -27,12 +28,6 @@ GAPS = 0.3
 # pyAgrum would take hours on all the rows, so it gets this many, and its time is scaled up.
 EM_ROWS = {"alarm": 100, "hepar2": 30, "andes": 4}
 SCORED_ROWS, SAMPLED_ROWS = 300, 20_000
-
-
-def _timed(work: Any, *arguments: Any, **options: Any) -> tuple[float, Any]:
-    began = time.perf_counter()
-    result = work(*arguments, **options)
-    return time.perf_counter() - began, result
 
 
 def _with_gaps(network: inference.Network, rows: int, seed: int) -> np.ndarray[Any, Any]:
@@ -53,7 +48,7 @@ def _their_iteration(peer: Pyagrum, states: np.ndarray[Any, Any], folder: Path) 
         learner = pyagrum.BNLearner(str(path), peer.network, ["?"])
         learner.useEM(1e-15).useSmoothingPrior(1).EMsetMaxIter(iterations)
         runs.append(
-            (_timed(learner.learnParameters, peer.network.dag())[0], learner.EMnbrIterations())
+            (timed(learner.learnParameters, peer.network.dag())[0], learner.EMnbrIterations())
         )
     return float((runs[1][0] - runs[0][0]) / (runs[1][1] - runs[0][1]) / len(states))
 
@@ -62,7 +57,7 @@ def _our_iteration(network: inference.Network, states: np.ndarray[Any, Any]) -> 
     """With its share of all that comes before and after."""
     cases = Cases(states, np.ones(len(states)), np.arange(len(states)))
     options = Fitting(prior="uniform", iterations=10 if len(states) < 10_000 else 2)
-    seconds, fitted = _timed(fit_cases, network, cases, options)
+    seconds, fitted = timed(fit_cases, network, cases, options)
     return seconds / len(fitted.curve)
 
 
@@ -83,20 +78,20 @@ def _rows_for(name: str, nodes: list[Node], seed: int, folder: Path) -> Iterator
     target = max(range(len(nodes)), key=lambda at: sum(at in each.parents for each in nodes))
     states = _with_gaps(network, max(SIZES), seed)
     iteration = _their_iteration(peer, states[: EM_ROWS[name]], folder)
-    scoring, theirs = _timed(_their_scores, peer, states[:SCORED_ROWS], target)
+    scoring, theirs = timed(_their_scores, peer, states[:SCORED_ROWS], target)
     for rows in SIZES:
         columns = [
             Coded(["", *n.states], own + 1) for n, own in zip(network, states[:rows].T, strict=True)
         ]
         sheet = Sheet([node.name for node in network], [*columns], np.arange(rows))
-        seconds, scored = _timed(inference.score, network, sheet, str(target))
+        seconds, scored = timed(inference.score, network, sheet, str(target))
         ours = scored.to_pandas().iloc[: len(theirs), len(nodes) :].to_numpy()
         drawn = min(rows, SAMPLED_ROWS)
-        sampling = _timed(pyagrum.BNDatabaseGenerator(peer.network).drawSamples, drawn)[0]
+        sampling = timed(pyagrum.BNDatabaseGenerator(peer.network).drawSamples, drawn)[0]
         times = (
             Times(_our_iteration(network, states[:rows]), iteration * rows),
             Times(seconds, scoring * rows / len(theirs)),
-            Times(_timed(inference.sample, network, rows)[0], sampling * rows / drawn),
+            Times(timed(inference.sample, network, rows)[0], sampling * rows / drawn),
         )
         cells = (cell for each in times for cell in compared(each)[::2])
         yield line(name, f"{rows:,}", *cells, f"{abs(ours - theirs).max():.0e}")

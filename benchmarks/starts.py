@@ -2,8 +2,7 @@
 
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +11,7 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.interfaces.page import BARS, UNTIL
 from benchmarks.networks import BNLEARN_FILES
 from benchmarks.report import duration, line
+from benchmarks.timing import timed
 from tests.browser.chromium import find_chromium
 from tests.server import MANAGE, Server, environment
 
@@ -33,22 +33,16 @@ PROGRAMS = {
 Timings = Iterator[tuple[str, float]]
 
 
-def seconds(work: Callable[..., object], *arguments: object, **options: object) -> float:
-    began = time.perf_counter()
-    work(*arguments, **options)
-    return time.perf_counter() - began
-
-
 def programs(folder: Path) -> Timings:
     for at, (name, command) in enumerate(PROGRAMS.items()):
         settings = environment(folder, NUMBA_CACHE_DIR=str(folder / f"kernels-{at}"))
         options = {"env": settings, "cwd": folder, "capture_output": True, "check": True}
-        yield name, seconds(subprocess.run, command, **options)
+        yield name, timed(subprocess.run, command, **options)[0]
 
 
 def serving(folder: Path, browser: Browser) -> Timings:
     server = Server(folder, NUMBA_CACHE_DIR=str(folder / "kernels"))
-    yield "`serve`, until it can give bars", seconds(server.start)
+    yield "`serve`, until it can give bars", timed(server.start)[0]
     try:
         with browser.new_context(base_url=server.url) as context:
             page = context.new_page()
@@ -57,8 +51,8 @@ def serving(folder: Path, browser: Browser) -> Timings:
                 page.goto(address, wait_until="commit")
                 page.evaluate(UNTIL, [selector, None])
 
-            yield "Then the home page, in a new browser", seconds(load, "/", "button")
-            yield "Then an example, to its bars", seconds(load, "/examples/chest-clinic", BARS)
+            yield "Then the home page, in a new browser", timed(load, "/", "button")[0]
+            yield "Then an example, to its bars", timed(load, "/examples/chest-clinic", BARS)[0]
     finally:
         server.stop()
 

@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -17,6 +16,7 @@ from benchmarks.interfaces.features import FEATURES, Case, Feature
 from benchmarks.interfaces.page import Pages
 from benchmarks.interfaces.workloads import SIZES, Workload
 from benchmarks.report import duration, line
+from benchmarks.timing import timed
 from tests.browser.chromium import find_chromium
 from tests.server import Server
 
@@ -26,16 +26,14 @@ REPEATS = 3
 LONG_SECONDS = 4
 
 
-def timed(call: Callable[[Feature, Case], Work | None], feature: Feature, load: Workload) -> str:
+def cell(call: Callable[[Feature, Case], Work | None], feature: Feature, load: Workload) -> str:
     """The median of a few runs after one to warm up, or nothing if it is not offered."""
     seconds: list[float] = []
     while len(seconds) <= REPEATS and sum(seconds) < LONG_SECONDS:
         work = call(feature, Case(load, feature.subject))
         if work is None:
             return ""
-        began = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - began)
+        seconds.append(timed(work)[0])
     return duration(median(seconds[1:] or seconds))
 
 
@@ -65,7 +63,7 @@ def main() -> None:
         print(line("Feature", *ways), "|---" * (1 + len(ways)) + "|", sep="\n")
         for name, feature in FEATURES.items():
             if name.startswith(tuple(arguments.only)):
-                cells = ([timed(way, feature, load) for load in loads] for way in ways.values())
+                cells = ([cell(way, feature, load) for load in loads] for way in ways.values())
                 print(line(name, *(" / ".join(filter(None, each)) for each in cells)), flush=True)
 
 
