@@ -47,6 +47,11 @@ class Gauge(ctypes.Structure):
         ("stage", ctypes.c_char * STAGE_BYTES),
     )
 
+    @property
+    def stage_text(self) -> str:
+        # It may have been cut in the middle of a character.
+        return bytes(self.stage).decode(errors="ignore")
+
 
 class Order(NamedTuple):
     request: str

@@ -52,7 +52,7 @@ class JobProcess:
         """`report` is called a few times a second, and stops the work by raising."""
         gauge, began = self._gauge, time.monotonic()
         while not gauge.pid and self.alive and time.monotonic() - began < START_SECONDS:
-            report(0, gauge.stage.decode(errors="ignore") or "Starting")
+            report(0, gauge.stage_text or "Starting")
             time.sleep(0.02)
         if not gauge.pid or not self.alive:
             return self._lost(DIED)
@@ -67,7 +67,7 @@ class JobProcess:
                         f"The job needs more than {MEMORY.value:,} bytes of memory "
                         f"({MEMORY.setting})."
                     )
-                report(gauge.share, gauge.stage.decode(errors="ignore"))
+                report(gauge.share, gauge.stage_text)
             outcome = future.result()
         except TimeoutError:
             return self._lost(
